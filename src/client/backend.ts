@@ -1,0 +1,44 @@
+// The seam between the typed client and whatever answers it: HTTP, the in-memory server, or a wrapper of either.
+import type { Kind } from "../resource/kind.ts";
+import type { KubeObject } from "../resource/metadata.ts";
+
+export type Verb = "get" | "list" | "watch" | "create" | "update" | "patch" | "delete" | "deletecollection";
+export type PatchType = "apply" | "merge" | "json" | "strategic";
+
+export interface ApiRequest {
+  readonly verb: Verb;
+  readonly kind: Kind;
+  readonly namespace?: string;
+  readonly name?: string;
+  readonly subresource?: string;
+  /** Entries that are `undefined` or empty are not sent. */
+  readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly body?: unknown;
+  readonly patchType?: PatchType;
+  /** Asks for `PartialObjectMetadata`. */
+  readonly metadataOnly?: boolean;
+  /** Never queues behind other requests, and is sent once: for Leases, whose caller keeps its own time. */
+  readonly urgent?: boolean;
+  /** Runs just before each attempt goes on the wire, and throws to stop it. */
+  readonly beforeSend?: () => void;
+  readonly signal?: AbortSignal;
+}
+
+export interface WatchEvent<T = KubeObject> {
+  readonly type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
+  readonly object: T;
+}
+
+export interface Backend {
+  /** The decoded reply: JSON, or text for `pods/log`. Throws `ApiError` on a refusal, `ConnectionError` on no answer. */
+  send(request: ApiRequest): Promise<unknown>;
+  /**
+   * Resolves once the server has accepted the watch. The events end when the server ends the stream; an `ERROR`
+   * event is thrown as an `ApiError`, and a cut or dead connection as a `ConnectionError`.
+   */
+  watch(request: ApiRequest): Promise<AsyncIterable<WatchEvent>>;
+}
+
+export function isWrite({ verb }: ApiRequest): boolean {
+  return verb !== "get" && verb !== "list" && verb !== "watch";
+}
