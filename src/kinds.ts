@@ -1,0 +1,56 @@
+export {
+  MutatingWebhookConfiguration,
+  ValidatingAdmissionPolicy,
+  ValidatingAdmissionPolicyBinding,
+  ValidatingWebhookConfiguration,
+} from "./kinds/admission.ts";
+export { CustomResourceDefinition } from "./kinds/apiextensions.ts";
+export { APIService } from "./kinds/apiregistration.ts";
+export { ControllerRevision, DaemonSet, Deployment, ReplicaSet, StatefulSet } from "./kinds/apps.ts";
+export { SelfSubjectReview, TokenReview } from "./kinds/authentication.ts";
+export {
+  LocalSubjectAccessReview,
+  SelfSubjectAccessReview,
+  SelfSubjectRulesReview,
+  SubjectAccessReview,
+} from "./kinds/authorization.ts";
+export { HorizontalPodAutoscaler } from "./kinds/autoscaling.ts";
+export { CronJob, Job } from "./kinds/batch.ts";
+export { CertificateSigningRequest } from "./kinds/certificates.ts";
+export { Lease } from "./kinds/coordination.ts";
+export {
+  Binding,
+  ComponentStatus,
+  ConfigMap,
+  CoreEvent,
+  Endpoints,
+  LimitRange,
+  Namespace,
+  Node,
+  PersistentVolume,
+  PersistentVolumeClaim,
+  Pod,
+  PodTemplate,
+  ReplicationController,
+  ResourceQuota,
+  Secret,
+  Service,
+  ServiceAccount,
+} from "./kinds/core.ts";
+export { EndpointSlice } from "./kinds/discovery.ts";
+export { Event } from "./kinds/events.ts";
+export { FlowSchema, PriorityLevelConfiguration } from "./kinds/flowcontrol.ts";
+export { Ingress, IngressClass, IPAddress, NetworkPolicy, ServiceCIDR } from "./kinds/networking.ts";
+export { RuntimeClass } from "./kinds/node.ts";
+export { PodDisruptionBudget } from "./kinds/policy.ts";
+export { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "./kinds/rbac.ts";
+export { DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from "./kinds/resource.ts";
+export { PriorityClass } from "./kinds/scheduling.ts";
+export {
+  CSIDriver,
+  CSINode,
+  CSIStorageCapacity,
+  StorageClass,
+  VolumeAttachment,
+  VolumeAttributesClass,
+} from "./kinds/storage.ts";

@@ -1,0 +1,47 @@
+import type { IControllerRevision } from "kubernetes-models/apps/v1/ControllerRevision";
+import type { IDaemonSet } from "kubernetes-models/apps/v1/DaemonSet";
+import type { IDeployment } from "kubernetes-models/apps/v1/Deployment";
+import type { IReplicaSet } from "kubernetes-models/apps/v1/ReplicaSet";
+import type { IStatefulSet } from "kubernetes-models/apps/v1/StatefulSet";
+import type { KindOf, ObjectOf } from "../resource/kind.ts";
+import { builtIn } from "./built-in.ts";
+
+/** `controllerrevisions` in `apps/v1`. */
+export const ControllerRevision: KindOf<IControllerRevision, "apps/v1", "ControllerRevision"> = /* @__PURE__ */ builtIn(
+  "apps/v1",
+  "ControllerRevision",
+  "controllerrevisions",
+);
+export type ControllerRevision = ObjectOf<typeof ControllerRevision>;
+
+/** `daemonsets` in `apps/v1`. */
+export const DaemonSet: KindOf<IDaemonSet, "apps/v1", "DaemonSet"> = /* @__PURE__ */ builtIn(
+  "apps/v1",
+  "DaemonSet",
+  "daemonsets",
+);
+export type DaemonSet = ObjectOf<typeof DaemonSet>;
+
+/** `deployments` in `apps/v1`. */
+export const Deployment: KindOf<IDeployment, "apps/v1", "Deployment"> = /* @__PURE__ */ builtIn(
+  "apps/v1",
+  "Deployment",
+  "deployments",
+);
+export type Deployment = ObjectOf<typeof Deployment>;
+
+/** `replicasets` in `apps/v1`. */
+export const ReplicaSet: KindOf<IReplicaSet, "apps/v1", "ReplicaSet"> = /* @__PURE__ */ builtIn(
+  "apps/v1",
+  "ReplicaSet",
+  "replicasets",
+);
+export type ReplicaSet = ObjectOf<typeof ReplicaSet>;
+
+/** `statefulsets` in `apps/v1`. */
+export const StatefulSet: KindOf<IStatefulSet, "apps/v1", "StatefulSet"> = /* @__PURE__ */ builtIn(
+  "apps/v1",
+  "StatefulSet",
+  "statefulsets",
+);
+export type StatefulSet = ObjectOf<typeof StatefulSet>;
