@@ -1,0 +1,115 @@
+import type { Clock } from "../base/clock.ts";
+import type { Logger } from "../base/logger.ts";
+import { MultiMap } from "../base/multi-map.ts";
+import { lifetime, unlessAborted } from "../base/signals.ts";
+import type { Backend } from "../client/backend.ts";
+import type { Kind } from "../resource/kind.ts";
+import { keyOf, type ObjectKey } from "../resource/metadata.ts";
+import { Informer } from "./informer.ts";
+import { type Selection, selects, trimmed } from "./selection.ts";
+import { WatchHealth } from "./watch-health.ts";
+import type { Written } from "./written.ts";
+
+/** Each costs the server a watch. */
+const MOST_FOLLOWED_OBJECTS = 100;
+
+export function kindId({ apiVersion, kind }: Kind): string {
+  return `${apiVersion}/${kind}`;
+}
+
+/** One cluster's informers, shared by all who ask for the same selection. They stop when the signal aborts. */
+export class Caches {
+  readonly health: WatchHealth;
+  readonly #backend: Backend;
+  readonly #clock: Clock;
+  readonly #signal: AbortSignal;
+  readonly #informers = new Map<string, Informer>();
+  readonly #byKind = new MultiMap<string, Informer>();
+  readonly #started = new Set<Informer>();
+  #followed = 0;
+
+  constructor(backend: Backend, log: Logger, clock: Clock, signal: AbortSignal) {
+    this.#backend = backend;
+    this.#clock = clock;
+    this.#signal = signal;
+    this.health = new WatchHealth(() => [...this.#started], log, clock);
+  }
+
+  informer(selection: Selection): Informer {
+    const id = JSON.stringify({ ...selection, kind: kindId(selection.kind) });
+    const informer = this.#informers.get(id) ?? new Informer(this.#backend, selection, this.#clock);
+    this.#informers.set(id, informer);
+    this.#byKind.add(kindId(selection.kind), informer);
+    return informer;
+  }
+
+  /** Starts the informers that are not running yet, and resolves when all have listed. */
+  async start(): Promise<void> {
+    for (const informer of this.#informers.values()) {
+      if (this.#started.has(informer)) continue;
+      this.#started.add(informer);
+      void informer.run(this.#signal, () => this.health.update());
+    }
+    await this.#forAll((informer) => informer.whenSynced());
+  }
+
+  get synced(): boolean {
+    return [...this.#informers.values()].every((informer) => informer.synced);
+  }
+
+  /** Why some watch is not running. */
+  get problem(): Error | undefined {
+    return [...this.#started].find(({ problem }) => problem)?.problem?.error;
+  }
+
+  catchUp(): Promise<void> {
+    return this.#forAll((informer) => informer.catchUp());
+  }
+
+  watches(kind: Kind): boolean {
+    return this.#byKind.get(kindId(kind)).size > 0;
+  }
+
+  /** Lets reads see a write before its watch event comes. */
+  record(kind: Kind, written: Written): void {
+    for (const { selection, store } of this.#byKind.get(kindId(kind))) {
+      if (!written.object) {
+        store.deleted(written.key, written.deletedUid);
+      } else if (!selection.namespace || selection.namespace === written.object.metadata.namespace) {
+        const object = selects(selection, written.object) ? trimmed(selection, written.object) : undefined;
+        store.wrote(written.key, written.object.metadata.resourceVersion, object);
+      }
+    }
+  }
+
+  /** Whether a watch has yet to deliver a write to this object. */
+  isPending(kind: Kind, key: string): boolean {
+    return [...this.#byKind.get(kindId(kind))].some(({ store }) => store.isPending(key));
+  }
+
+  /**
+   * Watches one object that no informer covers, and calls back whenever it is not at `version` (undefined: absent).
+   * Returns a function that stops, or undefined when too many are followed already.
+   */
+  follow(kind: Kind, key: ObjectKey, version: string | undefined, onChange: () => void): (() => void) | undefined {
+    if (this.#followed >= MOST_FOLLOWED_OBJECTS) return undefined;
+    this.#followed += 1;
+    const selection = { kind, namespace: key.namespace, fields: { "metadata.name": key.name }, metadataOnly: true };
+    const informer = new Informer(this.#backend, selection, this.#clock);
+    const compare = (): void => {
+      if (informer.store.get(keyOf(key))?.metadata.resourceVersion !== version) onChange();
+    };
+    informer.onChange(compare);
+    void informer.whenSynced().then(compare);
+    const following = lifetime(this.#signal);
+    void informer.run(following.signal);
+    return () => {
+      this.#followed -= 1;
+      following.abort();
+    };
+  }
+
+  async #forAll(wait: (informer: Informer) => Promise<void>): Promise<void> {
+    await unlessAborted(Promise.all([...this.#started].map(wait)), this.#signal);
+  }
+}

@@ -1,0 +1,39 @@
+import type { KubeObject } from "../resource/metadata.ts";
+import { exactRequirement, matchesLabels, type Requirement } from "../resource/selector.ts";
+
+export interface Index {
+  /** Indexes of one name are one index. */
+  readonly name: string;
+  valuesOf(object: KubeObject): readonly string[];
+}
+
+/** A set of objects of one kind. Every member has `value` in `index`, so neither a list nor a change needs a scan. */
+export interface Query {
+  readonly index: Index;
+  readonly value: string;
+  readonly namespace?: string;
+  readonly labels?: readonly Requirement[];
+}
+
+const everything: Index = { name: "all", valuesOf: () => [""] };
+const byNamespace: Index = { name: "namespace", valuesOf: ({ metadata }) => [metadata.namespace ?? ""] };
+
+/** Picks the narrowest index that can answer. */
+export function queryFor(namespace: string | undefined, labels: readonly Requirement[]): Query {
+  const exact = exactRequirement(labels);
+  if (!exact) return { index: namespace ? byNamespace : everything, value: namespace ?? "", labels };
+  // With the namespace in it, as each namespace may well have an `app=web` of its own.
+  const index: Index = {
+    name: `${namespace ? "namespaced-label" : "label"}:${exact.key}`,
+    valuesOf({ metadata }): string[] {
+      const value = metadata.labels?.[exact.key];
+      return value === undefined ? [] : [namespace ? `${metadata.namespace}/${value}` : value];
+    },
+  };
+  return { index, value: `${namespace ? `${namespace}/` : ""}${exact.values[0]}`, labels };
+}
+
+/** For an object that the query's index has found. */
+export function passesFilters({ namespace, labels = [] }: Query, { metadata }: KubeObject): boolean {
+  return (!namespace || metadata.namespace === namespace) && matchesLabels(labels, metadata.labels);
+}

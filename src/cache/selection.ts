@@ -1,0 +1,44 @@
+import type { ApiRequest } from "../client/backend.ts";
+import { type FieldSelector, formatFieldSelector, matchesFields } from "../resource/field-selector.ts";
+import { isSecret, type Kind } from "../resource/kind.ts";
+import type { KubeObject, Metadata } from "../resource/metadata.ts";
+import { formatSelector, matchesLabels, type Requirement } from "../resource/selector.ts";
+
+/** Which objects an informer holds, and how much of each. */
+export interface Selection {
+  readonly kind: Kind;
+  readonly namespace?: string;
+  readonly labels?: readonly Requirement[];
+  readonly fields?: FieldSelector;
+  readonly metadataOnly?: boolean;
+  /** Only objects that we apply need them, and they are half of an object's size. */
+  readonly managedFields?: boolean;
+  /** The kind may not be installed; until it is, there are no such objects. */
+  readonly optional?: boolean;
+}
+
+export function requestFor(verb: "list" | "watch", selection: Selection): ApiRequest {
+  const { kind, namespace, labels = [], fields, metadataOnly } = selection;
+  const query = { labelSelector: formatSelector(labels), fieldSelector: formatFieldSelector(fields) };
+  return { verb, kind, namespace, query, metadataOnly };
+}
+
+export function selects({ labels = [], fields }: Selection, object: KubeObject): boolean {
+  return matchesLabels(labels, object.metadata.labels) && matchesFields(fields, object);
+}
+
+/** The object without the parts that nobody will read. */
+export function trimmed(selection: Selection, object: KubeObject): KubeObject {
+  const { managedFields, ...rest } = object.metadata;
+  const kept = selection.managedFields && managedFields?.filter(({ subresource }) => subresource !== "status");
+  const metadata: Metadata = kept ? { ...rest, managedFields: kept } : rest;
+  if (!selection.metadataOnly) return { ...object, metadata };
+  const { apiVersion, kind } = selection.kind;
+  return { apiVersion, kind, metadata: isSecret(selection.kind) ? withoutForeignAnnotations(metadata) : metadata };
+}
+
+/** `kubectl apply` leaves a Secret's values in an annotation. */
+function withoutForeignAnnotations({ annotations = {}, ...metadata }: Metadata): Metadata {
+  const ours = Object.entries(annotations).filter(([key]) => /(^|\.)trimtab\.dev\//.test(key));
+  return ours.length > 0 ? { ...metadata, annotations: Object.fromEntries(ours) } : metadata;
+}

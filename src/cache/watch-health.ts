@@ -1,0 +1,50 @@
+import type { Clock } from "../base/clock.ts";
+import type { Logger } from "../base/logger.ts";
+import { ApiError, ConnectionError } from "../client/errors.ts";
+import type { Informer } from "./informer.ts";
+
+const DEAD_AFTER_MS = 120_000;
+
+/** The server as a whole is in trouble, as opposed to one watch. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof ConnectionError || (error instanceof ApiError && (error.code >= 500 || error.code === 429));
+}
+
+/** Says each problem of a cluster's watches once, and says when they have ended. */
+export class WatchHealth {
+  readonly #informers: () => Informer[];
+  readonly #log: Logger;
+  readonly #clock: Clock;
+  readonly #said = new Set<string>();
+
+  constructor(informers: () => Informer[], log: Logger, clock: Clock) {
+    this.#informers = informers;
+    this.#log = log;
+    this.#clock = clock;
+  }
+
+  update(): void {
+    const errors = this.#informers().flatMap(({ problem }) => problem?.error ?? []);
+    for (const error of errors) {
+      const topic = isOutage(error) ? "outage" : error.message;
+      if (this.#said.has(topic)) continue;
+      this.#said.add(topic);
+      if (isOutage(error)) this.#log.warn("Waiting for the API server", { cause: error.message });
+      else this.#log.error(`${error.message} Trying again until that is mended.`);
+    }
+    if (errors.length === 0 && this.#said.size > 0) {
+      this.#said.clear();
+      this.#log.info("Every watch is running");
+    }
+  }
+
+  /** Throws if a watch that once worked has been down for long. An outage is exempt: a restart would not help. */
+  check(): void {
+    const informers = this.#informers();
+    if (informers.every(({ problem, selection }) => selection.optional || isOutage(problem?.error))) return;
+    for (const { problem, synced, selection } of informers) {
+      if (!synced || !problem || this.#clock.now() - problem.since < DEAD_AFTER_MS) continue;
+      throw new Error(`The watch of ${selection.kind.plural} has been down for minutes: ${problem.error.message}`);
+    }
+  }
+}
