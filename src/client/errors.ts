@@ -1,6 +1,8 @@
-import { resourceName } from "../resource/kind.ts";
-import { keyOf } from "../resource/metadata.ts";
+import { isSecret, resourceName } from "../resource/kind.ts";
+import { keyOf, type MetadataInput } from "../resource/metadata.ts";
+import { isResource } from "../resource/resource.ts";
 import type { ApiRequest } from "./backend.ts";
+import { redactSecret } from "./secret-redaction.ts";
 
 export interface StatusCause {
   readonly reason?: string;
@@ -13,8 +15,20 @@ export interface Status {
   readonly code: number;
   readonly reason?: string;
   readonly message?: string;
-  readonly details?: { readonly name?: string; readonly causes?: readonly StatusCause[] };
+  readonly details?: {
+    readonly name?: string;
+    readonly causes?: readonly StatusCause[];
+    readonly retryAfterSeconds?: number;
+  };
 }
+
+export interface RefusalContext {
+  /** Names the server and the context. */
+  readonly cluster?: string;
+  readonly retryAfterMs?: number;
+}
+
+const MAX_MESSAGE_LENGTH = 2000;
 
 /** The API server refused a request. */
 export class ApiError extends Error {
@@ -23,16 +37,22 @@ export class ApiError extends Error {
   readonly code: number;
   /** The server's word for it, such as `NotFound`, `AlreadyExists`, `Conflict` or `Invalid`. */
   readonly reason: string;
+  /** For an invalid object, each field at fault. */
   readonly causes: readonly StatusCause[];
   /** The server does not serve this kind at all, as when its CRD is not installed. */
   readonly kindMissing: boolean;
+  /** How long the server asked to be left alone, if it did. */
+  readonly retryAfterMs: number | undefined;
 
-  constructor(request: ApiRequest, status: Status) {
-    super(`Cannot ${describeRequest(request)}: ${status.message}`);
+  constructor(request: ApiRequest, received: Status, context: RefusalContext = {}) {
+    const status = isSecret(request.kind) && request.body ? redactSecret(received, request.body) : received;
+    super(`Cannot ${describeRequest(request)}: ${explain(request, status, context.cluster ?? "the API server")}`);
+    const { retryAfterSeconds, causes = [] } = status.details ?? {};
     this.code = status.code;
     this.reason = status.reason ?? "";
-    this.causes = status.details?.causes ?? [];
-    this.kindMissing = status.code === 404 && !status.details?.name;
+    this.causes = causes;
+    this.kindMissing = isUnknownPath(status) && !request.subresource;
+    this.retryAfterMs = context.retryAfterMs ?? (retryAfterSeconds ? retryAfterSeconds * 1000 : undefined);
   }
 }
 
@@ -45,8 +65,52 @@ export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
-export function describeRequest({ verb, kind, namespace, name, subresource, patchType }: ApiRequest): string {
+export function describeRequest(request: ApiRequest): string {
+  const { verb, kind, namespace, subresource, patchType, body } = request;
   const action = patchType === "apply" ? "apply" : verb;
+  const name = request.name ?? (body as { metadata?: MetadataInput } | undefined)?.metadata?.name;
   if (name) return `${action} ${subresource ? `the ${subresource} of ` : ""}${kind.kind} ${keyOf({ name, namespace })}`;
   return `${action} ${resourceName(kind)}${namespace ? ` in namespace ${namespace}` : ""}`;
+}
+
+/** A 404 for an object, or for its namespace, names it. */
+function isUnknownPath({ code, details }: Status): boolean {
+  return code === 404 && !details?.name;
+}
+
+function explain(request: ApiRequest, status: Status, cluster: string): string {
+  if (isUnknownPath(status)) return explainUnknownPath(request, cluster);
+  if (status.code === 401) {
+    return `${cluster} did not accept the credentials (401 Unauthorized). They may have expired, or be another cluster's.`;
+  }
+  const message = shorten(String(status.message || `${cluster} answered HTTP ${status.code}`));
+  return status.code === 403 ? message + missingRule(message) : message;
+}
+
+function explainUnknownPath({ kind, subresource, namespace }: ApiRequest, cluster: string): string {
+  const served = `${kind.kind} (${kind.apiVersion})`;
+  if (subresource) return `${cluster} serves no subresource "${subresource}" for ${served}, or not that kind at all.`;
+  const problem = `${cluster} does not serve ${served}${namespace ? " in namespaces" : ""}.`;
+  if (isResource(kind))
+    return `${problem} Install its CRD with \`trimtab install\` or \`kubectl apply -f config/crd\`.`;
+  // A CRD's group always has a dot.
+  if (!kind.group.includes(".")) return `${problem} Check that this version of Kubernetes has it.`;
+  return `${problem} Install its CRD, ${resourceName(kind)}, from the project that defines it.`;
+}
+
+// Taken from the server's words, not the request: an apply also needs `create`, and an owner reference other rules.
+const RBAC_REFUSAL = /User ".*" cannot (\w+) resource "([^"]+)" in API group "([^"]*)"/;
+
+function missingRule(message: string): string {
+  const [, verb, resource, group] = RBAC_REFUSAL.exec(message) ?? [];
+  if (!verb) return "";
+  const rule = `{ apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["${verb}"] }`;
+  const remedy = "In an operator, declare the kind on its controller, run `trimtab manifests` and apply config/rbac.";
+  return `. The missing RBAC rule is ${rule}. ${verb === "impersonate" ? "" : remedy}`.trimEnd();
+}
+
+/** The server can quote a whole object, and puts its verdict after it. */
+function shorten(message: string): string {
+  const half = MAX_MESSAGE_LENGTH / 2;
+  return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, half)} … ${message.slice(-half)}` : message;
 }
