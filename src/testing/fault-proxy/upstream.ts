@@ -1,0 +1,76 @@
+import { Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders, request } from "node:http";
+import type { Socket } from "node:net";
+import { systemClock } from "../../base/clock.ts";
+import { silentLogger } from "../../base/logger.ts";
+import { lifetime } from "../../base/signals.ts";
+import type { ClusterConfig, Credential } from "../../client/cluster-config.ts";
+import { CredentialCache } from "../../client/credentials.ts";
+import { openSocket } from "../../client/socket.ts";
+import { DEFAULT_TIMINGS } from "../../client/timings.ts";
+import type { Incoming } from "./requests.ts";
+
+const HOP_BY_HOP = /^(:|(connection|host|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$)/;
+
+export function endToEndHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
+}
+
+/** The real server. It is spoken to in HTTP/1.1, so that no two requests share a connection's fate. */
+export class Upstream {
+  readonly #config: ClusterConfig;
+  readonly #userToken: string;
+  readonly #open = lifetime();
+  readonly #credentials: CredentialCache;
+  // The server prefers a client certificate to a token, so the callers' own tokens need connections without one.
+  readonly #userAgent = this.#createAgent(() => this.#credential());
+  readonly #strangerAgent = this.#createAgent(async () => ({}));
+
+  /** A request that carries `userToken` is sent with the credentials of the config's user. */
+  constructor(config: ClusterConfig, userToken: string) {
+    this.#config = config;
+    this.#userToken = userToken;
+    const options = { ...DEFAULT_TIMINGS, clock: systemClock, log: silentLogger, closed: this.#open.signal };
+    this.#credentials = new CredentialCache(config.credentials ?? (() => ({})), options);
+  }
+
+  async forward(incoming: Incoming, body: Buffer): Promise<IncomingMessage> {
+    const { host, pathname } = new URL(this.#config.server);
+    const headers: OutgoingHttpHeaders = { ...endToEndHeaders(incoming.headers), host, "content-length": body.length };
+    const isUser = headers.authorization === `Bearer ${this.#userToken}`;
+    if (isUser) {
+      const { authorization } = await this.#credential();
+      delete headers.authorization;
+      Object.assign(headers, authorization && { authorization }, this.#config.impersonation);
+    }
+    const agent = isUser ? this.#userAgent : this.#strangerAgent;
+    const path = pathname.replace(/\/$/, "") + incoming.url;
+    return new Promise((resolve, reject) => {
+      request({ agent, method: incoming.method, path, headers }, resolve).on("error", reject).end(body);
+    });
+  }
+
+  close(): void {
+    this.#open.abort();
+  }
+
+  async #credential(): Promise<Credential> {
+    return this.#credentials.current() ?? this.#credentials.fetch();
+  }
+
+  #createAgent(credential: () => Promise<Credential>): Agent {
+    const connect = async (): Promise<Socket> => {
+      const { signal, release } = lifetime(this.#open.signal);
+      try {
+        return (await openSocket(this.#config, await credential(), signal, ["http/1.1"])).on("close", release);
+      } catch (error) {
+        release();
+        throw error;
+      }
+    };
+    return Object.assign(new Agent({ keepAlive: true }), {
+      createConnection(_options: unknown, done: (error: unknown, socket?: Socket) => void): void {
+        connect().then((socket) => done(null, socket), done);
+      },
+    });
+  }
+}
