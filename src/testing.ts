@@ -1,0 +1,8 @@
+export type { Cluster, ClusterHandle } from "./testing/cluster.ts";
+export type { AuditEntry } from "./testing/control-plane/audit-log.ts";
+export { attachCluster, type ClusterOptions, startCluster } from "./testing/control-plane/start-cluster.ts";
+export { type EventuallyOptions, eventually } from "./testing/eventually.ts";
+export { type FaultProxy, type FaultProxyOptions, startFaultProxy } from "./testing/fault-proxy/fault-proxy.ts";
+export type { Fault, FaultOptions, FaultReply } from "./testing/fault-proxy/faults.ts";
+export type { ProxiedRequest, RequestMatcher } from "./testing/fault-proxy/requests.ts";
+export type { ImageFailure, SimulatedNode } from "./testing/simulated-node/rules.ts";

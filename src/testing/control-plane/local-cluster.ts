@@ -1,0 +1,61 @@
+import { lifetime } from "../../base/signals.ts";
+import { Client } from "../../client/client.ts";
+import { HttpBackend } from "../../client/http-backend.ts";
+import { loadClusterConfig } from "../../client/kubeconfig.ts";
+import { startSimulatedNode } from "../simulated-node/run.ts";
+import type { Binaries } from "./binaries.ts";
+import { ControlPlane, type ControlPlaneOptions } from "./control-plane.ts";
+import { type CrdSource, installCrds } from "./crds.ts";
+import { serveLateCrds } from "./late-crds.ts";
+
+export interface LocalClusterOptions extends ControlPlaneOptions {
+  readonly crds: readonly CrdSource[];
+  readonly controllers: boolean;
+  readonly node: boolean;
+}
+
+/** What only the process that started a cluster can do. */
+export interface LocalCluster {
+  readonly folder: string;
+  readonly kubeconfig: string;
+  stopApiServer(): Promise<void>;
+  startApiServer(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Starts the control plane and what serves it from this process, none of which keeps the process alive. */
+export async function startLocalCluster(binaries: Binaries, options: LocalClusterOptions): Promise<LocalCluster> {
+  const plane = await ControlPlane.start(binaries, options);
+  const { signal, abort } = lifetime();
+  let backend: HttpBackend | undefined;
+  const stop = async (): Promise<void> => {
+    abort();
+    backend?.close();
+    await plane.stop();
+  };
+  try {
+    backend = new HttpBackend(loadClusterConfig({ kubeconfig: plane.kubeconfig("node") }));
+    const client = new Client(backend);
+    await Promise.all([
+      installCrds(client, options.crds),
+      serveLateCrds(client, plane, signal),
+      options.node && startSimulatedNode(client, signal),
+    ]);
+    // After the CRDs, so that the garbage collector knows them from its start.
+    if (options.controllers) await plane.startControllers();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return {
+    folder: plane.folder,
+    kubeconfig: plane.kubeconfig("admin"),
+    stopApiServer: () => plane.stopApiServer(),
+    async startApiServer(): Promise<void> {
+      if (plane.hasApiServer) return;
+      await plane.startApiServer();
+      if (options.controllers) await plane.startControllers();
+    },
+    stop,
+  };
+}
