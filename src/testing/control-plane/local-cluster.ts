@@ -1,3 +1,4 @@
+import { type Clock, systemClock } from "../../base/clock.ts";
 import { lifetime } from "../../base/signals.ts";
 import { Client } from "../../client/client.ts";
 import { HttpBackend } from "../../client/http-backend.ts";
@@ -23,6 +24,14 @@ export interface LocalCluster {
   stop(): Promise<void>;
 }
 
+const backgroundClock: Clock = {
+  now: systemClock.now,
+  after(delayMs, callback): () => void {
+    const timer = setTimeout(callback, delayMs).unref();
+    return () => clearTimeout(timer);
+  },
+};
+
 /** Starts the control plane and what serves it from this process, none of which keeps the process alive. */
 export async function startLocalCluster(binaries: Binaries, options: LocalClusterOptions): Promise<LocalCluster> {
   const plane = await ControlPlane.start(binaries, options);
@@ -33,8 +42,10 @@ export async function startLocalCluster(binaries: Binaries, options: LocalCluste
     backend?.close();
     await plane.stop();
   };
+  const keepAliveWhileStarting = setInterval(() => {}, 60_000);
   try {
-    backend = new HttpBackend(loadClusterConfig({ kubeconfig: plane.kubeconfig("node") }));
+    const config = loadClusterConfig({ kubeconfig: plane.kubeconfig("node") });
+    backend = new HttpBackend(config, { background: true, clock: backgroundClock });
     const client = new Client(backend);
     await Promise.all([
       installCrds(client, options.crds),
@@ -46,6 +57,8 @@ export async function startLocalCluster(binaries: Binaries, options: LocalCluste
   } catch (error) {
     await stop();
     throw error;
+  } finally {
+    clearInterval(keepAliveWhileStarting);
   }
   return {
     folder: plane.folder,
