@@ -6,6 +6,7 @@ export interface ConnectionOptions extends Timings {
   readonly clock: Clock;
   /** An exchange has ended, so there may be room for another. */
   readonly onRoom: () => void;
+  readonly background?: boolean;
 }
 
 /** The bookkeeping that HTTP/1.1 and HTTP/2 connections share. */
@@ -38,7 +39,7 @@ export abstract class Connection {
   }
 
   send(exchange: Exchange): void {
-    if (this.exchanges.add(exchange).size === 1) this.setInUse(true);
+    if (this.exchanges.add(exchange).size === 1) this.setInUse(!this.options.background);
     try {
       this.transmit(exchange);
     } catch (error) {

@@ -32,6 +32,8 @@ export interface HttpBackendOptions extends Partial<Timings> {
   readonly qps?: number;
   readonly log?: Logger;
   readonly clock?: Clock;
+  /** Even a connection in use does not keep the process alive. It is then not pinged either. */
+  readonly background?: boolean;
   /** Called once for each attempt. */
   readonly onResponse?: (info: ResponseInfo) => void;
 }

@@ -12,6 +12,7 @@ export async function openSocket(
   config: ClusterConfig,
   { cert, key }: Credential,
   signal: AbortSignal,
+  protocols = ["h2", "http/1.1"],
 ): Promise<Socket> {
   const server = new URL(config.server);
   const proxy = config.proxy?.();
@@ -23,7 +24,7 @@ export async function openSocket(
       cert,
       key,
       rejectUnauthorized: !config.insecureSkipTlsVerify,
-      ALPNProtocols: ["h2", "http/1.1"],
+      ALPNProtocols: protocols,
     });
   } catch (error) {
     socket.destroy();
