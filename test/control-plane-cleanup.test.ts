@@ -9,6 +9,7 @@ import { hasExited, kill, spawnTethered, tetheredFolder } from "../src/testing/c
 const TEST_RUN = `
   import { text } from "node:stream/consumers";
   import { startCluster } from "trimtab/testing";
+  process.env.TMPDIR = process.argv[1];
   const cluster = await startCluster({ context: false });
   console.log("started");
   const ending = await text(process.stdin);
@@ -38,9 +39,7 @@ test.concurrent.for([
   ["SIGKILL to its group", (run) => process.kill(-run.pid, "SIGKILL"), "SIGKILL"],
 ])("nothing outlives a test run that ends by %s", async ([, end, status], { onTestFinished }) => {
   const temp = await tetheredFolder();
-  const run = spawnTethered(process.execPath, ["--import", "tsx", "--input-type=module", "--eval", TEST_RUN], {
-    env: { ...process.env, TMPDIR: temp.path, TSX_DISABLE_CACHE: "1" },
-  });
+  const run = spawnTethered(process.execPath, ["--import=tsx", "--input-type=module", "-e", TEST_RUN, temp.path]);
   onTestFinished(() => kill(run).then(temp.remove));
   let errors = "";
   run.stderr.on("data", (chunk) => (errors += chunk));
@@ -48,7 +47,7 @@ test.concurrent.for([
   expect(firstLine.value, errors).toBe("started");
 
   const started = descendants(run.pid);
-  const folders = () => readdirSync(temp.path).filter((name) => name.startsWith("trimtab-"));
+  const folders = () => readdirSync(temp.path);
   expect(started.filter(({ command }) => /^\S+\/(etcd|kube-[a-z-]+) /.test(command))).toHaveLength(4);
   expect(folders()).toHaveLength(1);
 

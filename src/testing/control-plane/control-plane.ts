@@ -70,7 +70,12 @@ export class ControlPlane {
   async startApiServer(): Promise<void> {
     const { audit = false, apiServerFlags: extra = [] } = this.#options;
     const apiServer = this.#run("apiServer", [...apiServerFlags(this.#port, this.#etcdUrl, audit), ...extra]);
-    await apiServer.until(() => this.#isReady());
+    try {
+      await apiServer.until(() => this.#isReady());
+    } catch (error) {
+      await this.#halt("apiServer");
+      throw error;
+    }
   }
 
   /** The controllers stop too: left running, they would back off for up to a minute after its return. */

@@ -1,5 +1,6 @@
 import type { Client } from "../../client/client.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
+import { crdFor } from "../../manifests/crd.ts";
 import type { InputOf, ObjectOf } from "../../resource/kind.ts";
 import type { Resource } from "../../resource/resource.ts";
 import { eventually } from "../eventually.ts";
@@ -7,15 +8,15 @@ import { eventually } from "../eventually.ts";
 /** The result of `defineResource`, or a CustomResourceDefinition. */
 export type CrdSource = Resource | InputOf<typeof CustomResourceDefinition>;
 
-export async function manifestOf(source: CrdSource): Promise<InputOf<typeof CustomResourceDefinition>> {
-  return "~definition" in source ? (await import("../../manifests/crd.ts")).crdFor(source) : source;
+export function manifestOf(source: CrdSource): InputOf<typeof CustomResourceDefinition> {
+  return "~definition" in source ? crdFor(source) : source;
 }
 
 /** Applies the CRDs, and waits until their objects can be listed. */
 export async function installCrds(client: Client, sources: readonly CrdSource[]): Promise<void> {
   await Promise.all(
     sources.map(async (source) =>
-      untilServed(client, await client.apply(CustomResourceDefinition, await manifestOf(source))),
+      untilServed(client, await client.apply(CustomResourceDefinition, manifestOf(source))),
     ),
   );
 }

@@ -21,7 +21,7 @@ const WAIVER_MS = 32_000;
 const BETWEEN_RESTARTS_MS = 3000;
 
 export async function installLateCrds(client: Client, folder: string, sources: readonly CrdSource[]): Promise<void> {
-  const manifests = await Promise.all(sources.map(manifestOf));
+  const manifests = sources.map(manifestOf);
   const stored = await Promise.all(
     manifests.map(({ metadata }) => client.get(CustomResourceDefinition, metadata?.name ?? "")),
   );
