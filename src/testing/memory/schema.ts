@@ -1,0 +1,48 @@
+// What a kind's schema says about the form of its objects: their shape, unknown fields and defaults.
+import { isObject, type JsonObject } from "../../base/json.ts";
+import type { Kind } from "../../resource/kind.ts";
+import { isResource } from "../../resource/resource.ts";
+import { propertyOf, type Structural } from "../../resource/schema/structural.ts";
+import { builtInShape, isBuiltIn, METADATA } from "./built-in.ts";
+import { type Shape, UNTYPED } from "./shape.ts";
+
+export function shapeOf(kind: Kind): Shape {
+  if (isBuiltIn(kind)) return builtInShape(kind);
+  const root = isResource(kind) ? toShape(kind["~definition"].schema) : UNTYPED;
+  return { ...root, fields: { ...root.fields, metadata: METADATA } };
+}
+
+function toShape(schema: Structural): Shape {
+  const { properties = {}, additionalProperties, items } = schema;
+  if (items) {
+    const names = schema["x-kubernetes-list-map-keys"];
+    const keys = names && Object.fromEntries(names.map((name) => [name, propertyOf(items, name)?.default]));
+    return { keys, set: schema["x-kubernetes-list-type"] === "set", items: toShape(items) };
+  }
+  const unknown = schema["x-kubernetes-preserve-unknown-fields"] ? UNTYPED : undefined;
+  const entries = additionalProperties ? toShape(additionalProperties) : unknown;
+  const fields = Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, toShape(field)]));
+  return { fields, entries, closed: !entries, atomic: schema["x-kubernetes-map-type"] === "atomic" };
+}
+
+/** The result's `metadata` is not to be used: a schema does not describe it. */
+export function pruneAndDefault(kind: Kind, object: JsonObject): JsonObject {
+  return isResource(kind) ? (conform(object, kind["~definition"].schema) as JsonObject) : object;
+}
+
+function conform(given: unknown, schema: Structural): unknown {
+  const value = given === undefined || (given === null && !schema.nullable) ? (schema.default ?? given) : given;
+  const { items, properties = {} } = schema;
+  if (Array.isArray(value) && items) return value.map((item) => conform(item, items));
+  if (!isObject(value)) return value;
+  const fields = new Map<string, unknown>(Object.keys(properties).map((name) => [name, undefined]));
+  for (const [name, child] of Object.entries(value)) fields.set(name, child);
+  return Object.fromEntries(
+    [...fields].flatMap(([name, child]) => {
+      const field = propertyOf(schema, name) ?? schema.additionalProperties;
+      if (!field) return schema["x-kubernetes-preserve-unknown-fields"] ? [[name, child]] : [];
+      const conformed = conform(child, field);
+      return conformed === undefined || (conformed === null && !field.nullable) ? [] : [[name, conformed]];
+    }),
+  );
+}
