@@ -1,3 +1,5 @@
+export * as z from "zod";
+export type { DeepReadonly } from "./base/json.ts";
 export type { WatchEvent } from "./client/backend.ts";
 export {
   type CallOptions,
@@ -11,3 +13,23 @@ export {
 } from "./client/client.ts";
 export { connect } from "./client/connect.ts";
 export { ApiError, ConnectionError } from "./client/errors.ts";
+export type { Column, Scale } from "./resource/columns.ts";
+export { type CommonStatus, type Condition, conditionOf } from "./resource/conditions.ts";
+export { defineKind } from "./resource/define-kind.ts";
+export { defineResource } from "./resource/define-resource.ts";
+export type { InputOf, Kind, KindOf, ObjectOf } from "./resource/kind.ts";
+export type { KubeObject, Metadata, MetadataInput, NamespacedMetadata } from "./resource/metadata.ts";
+export { shortName } from "./resource/names.ts";
+export { compareQuantities, parseQuantity } from "./resource/quantity.ts";
+export type { Resource } from "./resource/resource.ts";
+export {
+  atomic,
+  immutable,
+  intOrString,
+  listMap,
+  listSet,
+  maxEntries,
+  quantity,
+  rule,
+} from "./resource/schema/helpers.ts";
+export type { Rule } from "./resource/schema/structural.ts";

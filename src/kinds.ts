@@ -46,6 +46,21 @@ export { PodDisruptionBudget } from "./kinds/policy.ts";
 export { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "./kinds/rbac.ts";
 export { DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from "./kinds/resource.ts";
 export { PriorityClass } from "./kinds/scheduling.ts";
+export { probe, resourceRequirements } from "./kinds/schemas/container.ts";
+export { envFromSource, envVar } from "./kinds/schemas/env.ts";
+export {
+  dnsHost,
+  dnsLabel,
+  imageReference,
+  labelValue,
+  localObjectReference,
+  objectName,
+  serviceName,
+} from "./kinds/schemas/names.ts";
+export { affinity, labelSelector, toleration, topologySpreadConstraint } from "./kinds/schemas/placement.ts";
+export { podSecurityContext, securityContext } from "./kinds/schemas/security.ts";
+export { deploymentStatus, serviceStatus } from "./kinds/schemas/statuses.ts";
+export { volume, volumeMount } from "./kinds/schemas/volumes.ts";
 export {
   CSIDriver,
   CSINode,

@@ -1,0 +1,34 @@
+// Short forms for described fields. Every schema in this folder is a function, so an unused one costs nothing.
+import * as z from "zod";
+import type { DeepReadonly } from "../../base/json.ts";
+
+/** The schema of a type of the Kubernetes API, to embed in a resource. */
+export type Embedded<T> = z.ZodType<DeepReadonly<T>, DeepReadonly<T>>;
+
+export function optional<S extends z.ZodType>(schema: S, description: string): z.ZodOptional<S> {
+  return schema.optional().describe(description);
+}
+
+export function requiredText(description: string): z.ZodString {
+  return z.string().min(1).describe(description);
+}
+
+export function text(description: string): z.ZodOptional<z.ZodString> {
+  return optional(z.string(), description);
+}
+
+export function texts(description: string): z.ZodOptional<z.ZodArray<z.ZodString>> {
+  return optional(z.array(z.string()), description);
+}
+
+export function textMap(description: string): z.ZodOptional<z.ZodRecord<z.ZodString, z.ZodString>> {
+  return optional(z.record(z.string(), z.string()), description);
+}
+
+export function flag(description: string): z.ZodOptional<z.ZodBoolean> {
+  return optional(z.boolean(), description);
+}
+
+export function count(description: string): z.ZodOptional<z.ZodNumber> {
+  return optional(z.int32().min(0), description);
+}

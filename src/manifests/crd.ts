@@ -1,0 +1,58 @@
+import { jsonCopy } from "../base/json.ts";
+import type { CustomResourceDefinition } from "../kinds/apiextensions.ts";
+import { resourceName } from "../resource/kind.ts";
+import type { Resource } from "../resource/resource.ts";
+
+type Spec = CustomResourceDefinition["spec"];
+
+export interface Crd {
+  readonly apiVersion: "apiextensions.k8s.io/v1";
+  readonly kind: "CustomResourceDefinition";
+  readonly metadata: { readonly name: string };
+  readonly spec: Spec;
+}
+
+/** The CustomResourceDefinition of a resource, as plain JSON. */
+export function crdFor(resource: Resource): Crd {
+  const { group, kind, plural, scope } = resource;
+  const { shortNames, categories } = resource["~definition"];
+  return jsonCopy({
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name: resourceName(resource) },
+    spec: {
+      group,
+      names: {
+        kind,
+        listKind: `${kind}List`,
+        plural,
+        singular: kind.toLowerCase(),
+        shortNames: shortNames.length > 0 ? shortNames : undefined,
+        categories: categories.length > 0 ? categories : undefined,
+      },
+      scope,
+      conversion: { strategy: "None" },
+      versions: [versionOf(resource)],
+    },
+  });
+}
+
+function versionOf(resource: Resource): Spec["versions"][number] {
+  const { schema, columns, scale } = resource["~definition"];
+  return {
+    name: resource.version,
+    served: true,
+    storage: true,
+    additionalPrinterColumns: columns,
+    subresources: {
+      status: {},
+      scale: scale && {
+        specReplicasPath: scale.specReplicas,
+        statusReplicasPath: scale.statusReplicas,
+        labelSelectorPath: scale.selector,
+      },
+    },
+    // The published type has no room for the null in a nullable enum.
+    schema: { openAPIV3Schema: schema as object },
+  };
+}

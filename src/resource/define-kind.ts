@@ -1,0 +1,37 @@
+import type * as z from "zod";
+import { identityOf, type KindNames } from "./identity.ts";
+import type { Kind, KindOf, Scope } from "./kind.ts";
+
+type Fields = Record<string, unknown>;
+
+/**
+ * Names a kind that another party defines, so that a controller can read, own or reconcile it. The schemas give it
+ * types and nothing else: they need only the fields that you use, and are never run.
+ */
+export function defineKind<
+  const Group extends string,
+  const Version extends string,
+  const Name extends string,
+  Shape extends z.ZodType<object>,
+  const S extends Scope = "Namespaced",
+>(
+  options: KindNames<Group, Version, Name, S> & {
+    /** The fields beside `apiVersion`, `kind` and `metadata`, for a kind that has others than `spec` and `status`. */
+    readonly shape: Shape;
+    readonly spec?: never;
+    readonly status?: never;
+  },
+): KindOf<z.output<Shape>, `${Group}/${Version}`, Name, S>;
+export function defineKind<
+  const Group extends string,
+  const Version extends string,
+  const Name extends string,
+  Spec extends z.ZodType = z.ZodType<Fields>,
+  Status extends z.ZodType = z.ZodType<Fields>,
+  const S extends Scope = "Namespaced",
+>(
+  options: KindNames<Group, Version, Name, S> & { readonly spec?: Spec; readonly status?: Status },
+): KindOf<{ spec: z.output<Spec>; status?: z.output<Status> }, `${Group}/${Version}`, Name, S>;
+export function defineKind(options: KindNames<string, string, string, Scope>): Kind {
+  return identityOf(options);
+}

@@ -1,0 +1,76 @@
+import { UsageError } from "../../base/errors.ts";
+
+/** A CEL rule, which the API server checks on every write. */
+export interface Rule {
+  /** True when the value is valid. `self` is the value, and `oldSelf` what it was before an update. */
+  readonly rule: string;
+  readonly message?: string;
+  /** A CEL expression that computes the message. */
+  readonly messageExpression?: string;
+  /** The field to blame, from `self`: `.maxReplicas`. */
+  readonly fieldPath?: string;
+  readonly reason?: "FieldValueInvalid" | "FieldValueForbidden" | "FieldValueRequired" | "FieldValueDuplicate";
+  /** Also run the rule when there is no old value. `oldSelf` is then a CEL optional. */
+  readonly optionalOldSelf?: boolean;
+}
+
+/** The part of OpenAPI that a CRD may hold. */
+export interface Structural {
+  type?: "object" | "array" | "string" | "integer" | "number" | "boolean";
+  description?: string;
+  format?: string;
+  nullable?: boolean;
+  default?: NonNullable<unknown>;
+  enum?: unknown[];
+  pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: boolean;
+  exclusiveMaximum?: boolean;
+  multipleOf?: number;
+  items?: Structural;
+  minItems?: number;
+  maxItems?: number;
+  properties?: Record<string, Structural>;
+  required?: string[];
+  additionalProperties?: Structural;
+  maxProperties?: number;
+  allOf?: Structural[];
+  anyOf?: Structural[];
+  "x-kubernetes-int-or-string"?: boolean;
+  "x-kubernetes-preserve-unknown-fields"?: boolean;
+  "x-kubernetes-list-type"?: "atomic" | "set" | "map";
+  "x-kubernetes-list-map-keys"?: string[];
+  "x-kubernetes-map-type"?: "atomic";
+  "x-kubernetes-validations"?: Rule[];
+  /** Symbol keys never reach JSON. */
+  [IMMUTABLE]?: Immutability;
+}
+
+export const IMMUTABLE: unique symbol = Symbol("immutable");
+
+export type Immutability = "once set" | "from creation";
+
+/** `path` is like `spec.env[*].name`. */
+export function refuse(path: string, problem: string): never {
+  throw new UsageError(`${path || "the root"}: ${problem}`);
+}
+
+export function fieldPath(parent: string, name: string): string {
+  return parent ? `${parent}.${name}` : name;
+}
+
+export function propertyOf({ properties }: Structural, name: string): Structural | undefined {
+  return properties && Object.hasOwn(properties, name) ? properties[name] : undefined;
+}
+
+export function isScalar(schema: Structural): boolean {
+  if (schema.type === undefined) return schema["x-kubernetes-int-or-string"] === true;
+  return schema.type !== "object" && schema.type !== "array";
+}
+
+export function addRules(schema: Structural, rules: readonly Rule[]): void {
+  if (rules.length > 0) schema["x-kubernetes-validations"] = [...(schema["x-kubernetes-validations"] ?? []), ...rules];
+}
