@@ -96,7 +96,7 @@ export class Client {
     return objects;
   }
 
-  /** One watch request: it does not reconnect. Without `resourceVersion` it starts with what exists. */
+  /** One watch request, which ends within 35 s. Without `resourceVersion` it starts with what exists. */
   watch<K extends Kind>(
     kind: K,
     options: ListOptions & { readonly resourceVersion?: string } = {},

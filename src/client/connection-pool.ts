@@ -1,6 +1,6 @@
 // 1. No connection carries more than its server allows: when all are full another is opened, so watches starve nothing.
 // 2. HTTP/2 connections are opened one at a time, so a burst at start shares the first.
-// 3. Nothing is being opened unless an exchange waits.
+// 3. When the last waiting exchange gives up, so does the opening: the next gets a fresh start.
 import type { TLSSocket } from "node:tls";
 import type { Clock } from "../base/clock.ts";
 import { messageOf } from "../base/errors.ts";
@@ -49,6 +49,7 @@ export class ConnectionPool {
 
   close(reason: unknown): void {
     for (const exchange of this.#waiting) exchange.fail(reason);
+    this.#stopDialling();
     for (const connection of this.#connections) connection.destroy(reason);
   }
 
@@ -64,7 +65,6 @@ export class ConnectionPool {
       }
       if (!exchange.settled) connection.send(exchange);
     }
-    if (this.#waiting.size === 0) this.#stopDialling();
     while (this.#dials.size < Math.min(this.#maxDials, this.#waiting.size)) void this.#dial();
   }
 

@@ -45,7 +45,8 @@ export class ApiError extends Error {
   readonly retryAfterMs: number | undefined;
 
   constructor(request: ApiRequest, received: Status, context: RefusalContext = {}) {
-    const status = isSecret(request.kind) && request.body ? redactSecret(received, request.body) : received;
+    const sendsSecret = isSecret(request.kind) && ["create", "update", "patch"].includes(request.verb);
+    const status = sendsSecret ? redactSecret(received, request.body) : received;
     super(`Cannot ${describeRequest(request)}: ${explain(request, status, context.cluster ?? "the API server")}`);
     const { retryAfterSeconds, causes = [] } = status.details ?? {};
     this.code = status.code;

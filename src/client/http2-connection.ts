@@ -42,8 +42,7 @@ export class Http2Connection extends Connection {
       session.on("error", lost).on("close", lost);
     });
     session.once("connect", () => {
-      if (session.destroyed) return;
-      session.setLocalWindowSize(CONNECTION_WINDOW_BYTES);
+      if (!session.destroyed) session.setLocalWindowSize(CONNECTION_WINDOW_BYTES);
     });
   }
 
