@@ -95,9 +95,9 @@ function firstManager(request: ApiRequest, live: StoredObject): Manager {
 }
 
 function ownable({ kind, subresource }: ApiRequest, fields: Iterable<string>): FieldSet {
-  const inReach = (path: string): boolean =>
-    !hasStatus(kind) || isWithin(path, fieldPath("status")) === (subresource === "status");
-  return only(fields, (path) => !NEVER_OWNED.has(path) && inReach(path));
+  // A write to the status is recorded as owning the metadata that it sends, though the server then discards it.
+  const ignored = fieldPath(subresource ? "spec" : "status");
+  return only(fields, (path) => !NEVER_OWNED.has(path) && !(hasStatus(kind) && isWithin(path, ignored)));
 }
 
 function identity({ query, kind, subresource }: ApiRequest, operation: string): Omit<Manager, "fields"> {

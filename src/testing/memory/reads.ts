@@ -71,6 +71,7 @@ export function openWatch(store: Store, request: ApiRequest): AsyncIterable<Watc
           });
         }
       }
+      throw signal.reason;
     } finally {
       store.listeners.delete(listener);
       release();

@@ -1,0 +1,84 @@
+// Runs the same tests against the in-memory API server and the real one.
+import { ApiError, Client, defineResource, z } from "trimtab";
+import { describe } from "vitest";
+import type { Backend } from "../../src/client/backend.ts";
+import { HttpBackend } from "../../src/client/http-backend.ts";
+import { loadClusterConfig } from "../../src/client/kubeconfig.ts";
+import type { KubeObject } from "../../src/resource/metadata.ts";
+import { atomic, listMap, listSet, quantity } from "../../src/resource/schema/helpers.ts";
+import { MemoryBackend } from "../../src/testing/memory/memory-backend.ts";
+import { sharedCluster } from "./cluster.ts";
+
+export const Widget = defineResource({
+  group: "contract.trimtab.test",
+  version: "v1",
+  kind: "Widget",
+  spec: z.object({
+    size: z.int().min(0).max(100).default(1),
+    color: z.enum(["red", "blue"]).optional(),
+    code: z
+      .string()
+      .max(8)
+      .regex(/^[a-z]+\S$/u)
+      .optional(),
+    even: z
+      .int()
+      .refine((value) => value % 2 === 0)
+      .optional(),
+    memory: quantity().optional(),
+    args: z.array(z.string().min(1)).max(3).optional(),
+    tags: listSet(z.array(z.string())).optional(),
+    ports: listMap(z.array(z.object({ name: z.string(), port: z.int().optional(), tls: z.boolean().default(false) })), [
+      "name",
+    ]).optional(),
+    limits: z.object({ low: z.int().optional(), high: z.int().optional() }).optional(),
+    pools: z.record(z.string(), z.object({ count: z.int() })).optional(),
+    selector: atomic(z.record(z.string(), z.string())).optional(),
+    extra: z.looseObject({}).optional(),
+  }),
+  status: z.object({ phase: z.string(), count: z.int().min(0) }),
+});
+
+export interface Server {
+  readonly backend: Backend;
+  readonly client: Client;
+  readonly namespace: string;
+}
+
+const cluster = await sharedCluster();
+await cluster.install(Widget);
+const http = new HttpBackend(loadClusterConfig({ kubeconfig: cluster.kubeconfig }));
+
+function serverOver(backend: Backend, namespace: string): Server {
+  return { backend, namespace, client: new Client(backend, { namespace }) };
+}
+
+export const inMemory = async () => serverOver(new MemoryBackend(), "test");
+export const real = async () => serverOver(http, await cluster.createNamespace());
+
+export function contract(name: string, tests: (start: () => Promise<Server>) => void) {
+  describe(`${name}, in memory`, () => tests(inMemory));
+  describe(`${name}, on the real server`, () => tests(real));
+}
+
+/** `"409 Conflict"`, followed by the fields at fault; or `"accepted"`. */
+export function outcome(request: Promise<unknown>): Promise<string> {
+  return request.then(
+    () => "accepted",
+    (error) => {
+      if (!(error instanceof ApiError)) throw error;
+      const fields = error.causes.flatMap(({ field }) => (field && field !== "<nil>" ? [field] : []));
+      return [error.code, error.reason, ...[...new Set(fields)].sort()].join(" ").trim();
+    },
+  );
+}
+
+/** Each entry of managedFields, by its manager, operation and subresource. */
+export function owners({ metadata }: KubeObject) {
+  return Object.fromEntries(
+    (metadata.managedFields ?? []).map(({ manager, operation, subresource, fieldsV1 }) => [
+      [manager, operation, subresource].join(" ").trim(),
+      fieldsV1,
+    ]),
+  );
+}
