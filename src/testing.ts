@@ -5,4 +5,5 @@ export { type EventuallyOptions, eventually } from "./testing/eventually.ts";
 export { type FaultProxy, type FaultProxyOptions, startFaultProxy } from "./testing/fault-proxy/fault-proxy.ts";
 export type { Fault, FaultOptions, FaultReply } from "./testing/fault-proxy/faults.ts";
 export type { ProxiedRequest, RequestMatcher } from "./testing/fault-proxy/requests.ts";
+export { memoryClient } from "./testing/memory/memory-backend.ts";
 export type { ImageFailure, SimulatedNode } from "./testing/simulated-node/rules.ts";

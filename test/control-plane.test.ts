@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { ConfigMap, Deployment, Namespace, Pod, Role, RoleBinding, ServiceAccount } from "trimtab/kinds";
+import { ConfigMap, Deployment, Namespace, Pod, Role, RoleBinding, ServiceAccount, StorageClass } from "trimtab/kinds";
 import { attachCluster, type Cluster, eventually, startCluster } from "trimtab/testing";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { sharedCluster } from "./support/cluster.ts";
@@ -66,6 +66,14 @@ describe("an attached cluster", async () => {
       { verb: "create", resource: "configmaps", namespace, name: "c10", code: 201, receivedAt: expect.any(Date) },
       { verb: "delete", resource: "pods", code: 403, userAgent: expect.stringContaining("trimtab") },
     ]);
+  });
+
+  test("serves a watch of a quiet kind from no particular version", async () => {
+    await cluster.createNamespace();
+    const events = await cluster.client.watch(StorageClass, { fields: { "metadata.name": "simulated" } });
+    const iterator = events[Symbol.asyncIterator]();
+    onTestFinished(() => iterator.return());
+    expect((await iterator.next()).value).toMatchObject({ type: "ADDED" });
   });
 
   test("cannot stop the API server that others use", async () => {

@@ -39,12 +39,12 @@ describe.concurrent("the simulated node", () => {
 
   test("rolls out a Deployment with one write and one reserved address for each pod, and removes them", async () => {
     const { namespace, client } = await scratch();
-    await client.create(Deployment, { metadata: { name: "d" }, spec: { ...workload, replicas: 5 } });
-    await eventually(async () => expect((await client.get(Deployment, "d")).status.availableReplicas).toBe(5));
+    await client.create(Deployment, { metadata: { name: "d" }, spec: { ...workload, replicas: 100 } });
+    await eventually(async () => expect((await client.get(Deployment, "d")).status.availableReplicas).toBe(100));
     const addresses = new Set((await client.list(Pod)).map(({ status }) => status.podIP));
-    expect([...addresses]).toEqual(Array(5).fill(expect.stringMatching(/^242\./)));
+    expect([...addresses]).toEqual(Array(100).fill(expect.stringMatching(/^242\./)));
     const writes = (await cluster.auditLog()).filter((e) => e.namespace === namespace && e.user === "simulated-node");
-    expect(writes.filter(({ code }) => code === 200)).toHaveLength(5);
+    expect(writes.filter(({ code }) => code === 200)).toHaveLength(100);
     await client.delete(Deployment, "d");
     await eventually(async () => expect(await client.list(Pod)).toEqual([]));
   });

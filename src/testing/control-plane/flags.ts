@@ -70,6 +70,8 @@ export function apiServerFlags(port: number, etcdUrl: string, audit: boolean): s
     // Reserved addresses, like the simulated node's: they lead nowhere.
     "--service-cluster-ip-range=241.0.0.0/16",
     "--allow-privileged",
+    // With it, a watch without a resource version needs progress reports that etcd 3.4 lacks, and fails after 3 s.
+    "--feature-gates=WatchList=false",
     "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
     // It taints each new Node, and only the node lifecycle controller would lift that.
     "--disable-admission-plugins=TaintNodesByCondition",

@@ -55,7 +55,7 @@ async function keepServing(client: Client, signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Works until anything fails or a watch ends, and returns why. Each watch starts with what exists, so none resumes. */
+/** Works until anything fails, and returns why. Each watch starts with what exists, so none resumes. */
 async function serve(client: Client, newAddress: () => string, parent: AbortSignal): Promise<unknown> {
   const { signal, abort } = lifetime(parent);
   const follow = <K extends Kind>(
@@ -64,14 +64,17 @@ async function serve(client: Client, newAddress: () => string, parent: AbortSign
     handle: (event: WatchEvent<ObjectOf<K>>) => unknown,
   ): void => {
     const consume = async (): Promise<void> => {
-      for await (const event of await client.watch(kind, { ...options, signal })) {
-        if (event.type !== "BOOKMARK") await handle(event);
+      while (!signal.aborted) {
+        for await (const event of await client.watch(kind, { ...options, signal })) {
+          if (event.type !== "BOOKMARK") await handle(event);
+        }
       }
     };
-    consume().then(abort, abort);
+    consume().catch(abort);
   };
   const pods = new PodKeeper(client, newAddress, signal, abort);
-  follow(Pod, { allNamespaces: true, fields: { "spec.nodeName": NODE_NAME } }, (event) => pods.observe(event));
+  // Not selected by node: the server gives such a watch a buffer of ten events, and ends it in any burst.
+  follow(Pod, { allNamespaces: true }, (event) => event.object.spec?.nodeName === NODE_NAME && pods.observe(event));
   follow(ConfigMap, { namespace: RULES.namespace, fields: { "metadata.name": RULES.name } }, () => pods.rulesChanged());
   follow(
     PersistentVolumeClaim,
