@@ -53,7 +53,10 @@ export function serverSideApply(
   const others = managers.filter((other) => other !== previous);
 
   const claimed = appliedFields(applied, shape);
-  const wanted = withEnclosingFields([...claimed, ...others.flatMap(({ fields }) => [...fields])], shape);
+  const wanted = withEnclosingFields(
+    [...NEVER_OWNED, ...claimed, ...others.flatMap(({ fields }) => [...fields])],
+    shape,
+  );
   const dropped = only(withEnclosingFields(previous?.fields ?? [], shape), (path) => !wanted.has(path));
   const next = removeFields(merge(live, applied, shape), shape, dropped) as StoredObject;
 

@@ -7,9 +7,9 @@ import type { StoredObject } from "./store.ts";
 const OMITTED_WHEN_EMPTY = ["labels", "annotations", "finalizers", "ownerReferences", "data", "binaryData"];
 
 /** The object as the server would hold it after decoding it. */
-export function normalize(kind: Kind, object: StoredObject): StoredObject {
+export function normalize(kind: Kind, object: StoredObject, { keepNulls = false } = {}): StoredObject {
   const metadata = withoutEmpty(withoutNulls(object.metadata));
-  const body = isBuiltIn(kind) ? withoutEmpty(withoutNulls(object)) : pruneAndDefault(kind, object);
+  const body = isBuiltIn(kind) ? withoutEmpty(withoutNulls(object)) : pruneAndDefault(kind, object, keepNulls);
   const { apiVersion } = kind;
   return { ...(isSecret(kind) ? foldStringData(body) : body), apiVersion, kind: kind.kind, metadata } as never;
 }

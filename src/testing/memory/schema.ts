@@ -26,14 +26,14 @@ function toShape(schema: Structural): Shape {
 }
 
 /** The result's `metadata` is not to be used: a schema does not describe it. */
-export function pruneAndDefault(kind: Kind, object: JsonObject): JsonObject {
-  return isResource(kind) ? (conform(object, kind["~definition"].schema) as JsonObject) : object;
+export function pruneAndDefault(kind: Kind, object: JsonObject, keepNulls: boolean): JsonObject {
+  return isResource(kind) ? (conform(object, kind["~definition"].schema, keepNulls) as JsonObject) : object;
 }
 
-function conform(given: unknown, schema: Structural): unknown {
+function conform(given: unknown, schema: Structural, keepNulls: boolean): unknown {
   const value = given === undefined || (given === null && !schema.nullable) ? (schema.default ?? given) : given;
   const { items, properties = {} } = schema;
-  if (Array.isArray(value) && items) return value.map((item) => conform(item, items));
+  if (Array.isArray(value) && items) return value.map((item) => conform(item, items, keepNulls));
   if (!isObject(value)) return value;
   const fields = new Map<string, unknown>(Object.keys(properties).map((name) => [name, undefined]));
   for (const [name, child] of Object.entries(value)) fields.set(name, child);
@@ -41,8 +41,10 @@ function conform(given: unknown, schema: Structural): unknown {
     [...fields].flatMap(([name, child]) => {
       const field = propertyOf(schema, name) ?? schema.additionalProperties;
       if (!field) return schema["x-kubernetes-preserve-unknown-fields"] ? [[name, child]] : [];
-      const conformed = conform(child, field);
-      return conformed === undefined || (conformed === null && !field.nullable) ? [] : [[name, conformed]];
+      const conformed = conform(child, field, keepNulls);
+      return conformed === undefined || (conformed === null && !field.nullable && !keepNulls)
+        ? []
+        : [[name, conformed]];
     }),
   );
 }

@@ -69,21 +69,23 @@ export function merge(live: unknown, applied: unknown, shape: Shape): unknown {
   return assemble(merged, applied);
 }
 
+/** As on the server, an object or list that loses its last part becomes `null`. */
 export function removeFields(value: unknown, shape: Shape, fields: FieldSet, path: FieldPath = ""): unknown {
   const parts = partsOf(value, shape);
   if (!parts) return value;
   const kept = parts
     .filter(({ step }) => !fields.has(pathTo(path, step)))
     .map((part) => ({ ...part, value: removeFields(part.value, part.shape, fields, pathTo(path, part.step)) }));
-  return assemble(kept, value);
+  return kept.length === 0 && parts.length > 0 ? null : assemble(kept, value);
 }
 
 /** The fields that were added or given another value, and those that went. */
 export function compare(before: unknown, after: unknown, shape: Shape): { changed: FieldSet; removed: FieldSet } {
   const old = new Map(everyField(before, shape, ""));
   const now = new Map(everyField(after, shape, ""));
+  const isSame = (was: unknown, is: unknown): boolean => (was === DIVIDED && is === null) || isDeepStrictEqual(was, is);
   return {
-    changed: new Set([...now.keys()].filter((path) => !isDeepStrictEqual(old.get(path), now.get(path)))),
+    changed: new Set([...now.keys()].filter((path) => !isSame(old.get(path), now.get(path)))),
     removed: new Set([...old.keys()].filter((path) => !now.has(path))),
   };
 }

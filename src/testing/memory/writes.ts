@@ -54,7 +54,8 @@ export function apply(store: Store, request: ApiRequest, live: StoredObject | un
   if (!live && uid) {
     throw conflict(request, `uid mismatch: the provided object specified UID ${uid}, and no existing object was found`);
   }
-  const object = normalize(request.kind, serverSideApply(request, live, applied));
+  // Unlike other writes, an apply does not drop a custom resource's nulls, so they fail validation.
+  const object = normalize(request.kind, serverSideApply(request, live, applied), { keepNulls: true });
   return live ? replace(store, request, live, object) : insert(store, request, object);
 }
 
