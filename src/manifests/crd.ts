@@ -52,7 +52,7 @@ function versionOf(resource: Resource): Spec["versions"][number] {
         labelSelectorPath: scale.selector,
       },
     },
-    // The published type has no room for the null in a nullable enum.
+    // The published type cannot take the unknown values of an enum.
     schema: { openAPIV3Schema: schema as object },
   };
 }

@@ -1,5 +1,5 @@
 // Kubernetes' grammar, but for a bound on the exponent: a few bytes must not ask for a number of a billion digits.
-export const QUANTITY = /^([+-]?)(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$/;
+export const QUANTITY = /^([+-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$/;
 export const MAX_QUANTITY_LENGTH = 64;
 
 const POWERS_OF_TEN: Record<string, number> = { n: -9, u: -6, m: -3, "": 0, k: 3, M: 6, G: 9, T: 12, P: 15, E: 18 };

@@ -5,7 +5,9 @@ import { refuse } from "./schema/structural.ts";
 
 /** A time as Kubernetes writes it. The format says enough, and Zod's pattern for it is 300 characters long. */
 export function timeSchema(): z.ZodType<string, string> {
-  return mark(z.iso.datetime({ offset: true }), { override: { format: "date-time", pattern: undefined } });
+  return mark(z.iso.datetime({ offset: true }), {
+    override: { format: "date-time", pattern: undefined, allOf: undefined },
+  });
 }
 
 /** The author's status with every top-level field optional, and the fields that the runtime keeps. */

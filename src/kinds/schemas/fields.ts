@@ -1,9 +1,19 @@
 // Short forms for described fields. Every schema in this folder is a function, so an unused one costs nothing.
 import * as z from "zod";
-import type { DeepReadonly } from "../../base/json.ts";
+
+// Deeply read-only. Keys and quantities are spelt out so that users' declaration files name nothing from kubernetes-models.
+type Plain<T> = T extends readonly (infer Item)[]
+  ? readonly Plain<Item>[]
+  : T extends object
+    ? {
+        readonly [Key in keyof T as `${Key & string}`]: [string, number] extends [T[Key], T[Key]]
+          ? string | number
+          : Plain<T[Key]>;
+      }
+    : T;
 
 /** The schema of a type of the Kubernetes API, to embed in a resource. */
-export type Embedded<T> = z.ZodType<DeepReadonly<T>, DeepReadonly<T>>;
+export type Embedded<T> = z.ZodType<Plain<T>, Plain<T>>;
 
 export function optional<S extends z.ZodType>(schema: S, description: string): z.ZodOptional<S> {
   return schema.optional().describe(description);

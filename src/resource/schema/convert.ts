@@ -38,8 +38,11 @@ export function toStructural(schema: Schema, path: string, ancestors: readonly S
   const result = coreSchema(layers, path, (child, at) => toStructural(child, at, lineage));
   result.description = layers.description ?? result.description;
   if (layers.nullable) result.nullable = true;
-  // The API server holds null against the enum too.
-  if (result.nullable && result.enum && !result.enum.includes(null)) result.enum.push(null);
+  if (result.nullable && result.enum) {
+    // The API server refuses null under an enum, even one that lists it, and skips allOf for null.
+    result.allOf = [{ enum: result.enum }];
+    delete result.enum;
+  }
   for (const marker of layers.markers) applyMarker(result, marker, path);
   if (layers.fallback) result.default = defaultOf(layers.fallback, path);
   return result;

@@ -10,8 +10,12 @@ type FormatCheck = z.core.$ZodCheckStringFormatDef &
 
 const HOST_LABEL = "[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?";
 const BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$";
-const INT32_MAX = 2 ** 31 - 1;
-const FLOAT32_MAX = 3.4028234663852886e38;
+// The API server does not hold a number to the range of its format.
+const RANGES: Record<string, readonly [number, number]> = {
+  int32: [-(2 ** 31), 2 ** 31 - 1],
+  uint32: [0, 2 ** 32 - 1],
+  float32: [-3.4028234663852886e38, 3.4028234663852886e38],
+};
 
 export function stringSchema(checks: Checks, path: string): Structural {
   const schema: Structural = { type: "string" };
@@ -24,7 +28,10 @@ export function stringSchema(checks: Checks, path: string): Structural {
   schema.minLength = min;
   schema.maxLength = Number.isFinite(maxLength) ? maxLength : undefined;
   schema.pattern = pattern;
-  if (morePatterns.length > 0) schema.allOf = morePatterns.map((pattern) => ({ pattern }));
+  const more: Structural[] = morePatterns.map((pattern) => ({ pattern }));
+  // The API server takes a list for a string that has a format. No list meets these bounds.
+  if (schema.format) more.push({ minItems: 1, maxItems: 0 });
+  if (more.length > 0) schema.allOf = more;
   return schema;
 }
 
@@ -95,7 +102,7 @@ export function numberSchema(checks: Checks, path: string): Structural {
   const schema: Structural = integer
     ? { type: "integer", format: formats.includes("int32") ? "int32" : "int64" }
     : { type: "number" };
-  const limit = integer ? (formats.includes("int32") ? INT32_MAX + 1 : Number.MAX_SAFE_INTEGER) : Infinity;
+  const limit = integer ? Number.MAX_SAFE_INTEGER : Infinity;
 
   // `sign` is 1 for a lower bound and -1 for an upper one. An integer's bounds must be integers themselves.
   function tighten(sign: 1 | -1, given: number, inclusive: boolean): void {
@@ -111,9 +118,10 @@ export function numberSchema(checks: Checks, path: string): Structural {
   for (const check of all) {
     if (check.check === "greater_than") tighten(1, Number(check.value), check.inclusive);
     if (check.check === "less_than") tighten(-1, Number(check.value), check.inclusive);
-    if (check.check === "number_format" && (check.format === "uint32" || check.format === "float32")) {
-      tighten(1, integer ? 0 : -FLOAT32_MAX, true);
-      tighten(-1, integer ? 2 ** 32 - 1 : FLOAT32_MAX, true);
+    const range = check.check === "number_format" ? RANGES[check.format] : undefined;
+    if (range) {
+      tighten(1, range[0], true);
+      tighten(-1, range[1], true);
     }
     if (check.check === "multiple_of") {
       if (!integer || !Number.isInteger(check.value) || check.value <= 0 || schema.multipleOf) {

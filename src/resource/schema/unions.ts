@@ -21,7 +21,8 @@ export function plainUnion(options: Structural[], path: string): Structural {
   }
   const integer = options.find(({ type }) => type === "integer");
   const text = options.find(({ type }) => type === "string");
-  if (options.length !== 2 || !integer || !text || integer.enum || text.enum) {
+  const isEnum = (option: Structural): boolean => Boolean(option.enum ?? option.allOf?.[0]?.enum);
+  if (options.length !== 2 || !integer || !text || options.some(isEnum)) {
     refuse(
       path,
       "a CRD cannot hold this union. It can hold literals of one type, z.int() with z.string(), and " +
@@ -29,14 +30,13 @@ export function plainUnion(options: Structural[], path: string): Structural {
     );
   }
   // Each keyword applies only to values of its own type, but for `format`.
-  const int32 = integer.format === "int32";
   return {
     ...text,
     type: undefined,
     format: undefined,
     nullable,
-    minimum: integer.minimum ?? (int32 ? -(2 ** 31) : undefined),
-    maximum: integer.maximum ?? (int32 ? 2 ** 31 - 1 : undefined),
+    minimum: integer.minimum,
+    maximum: integer.maximum,
     multipleOf: integer.multipleOf,
     anyOf: [{ type: "integer" }, { type: "string" }],
     "x-kubernetes-int-or-string": true,

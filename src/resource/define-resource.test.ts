@@ -1,0 +1,85 @@
+import { defineResource, immutable, listMap, listSet, rule, z } from "trimtab";
+import { expect, test } from "vitest";
+import { parseObject } from "./parse.ts";
+
+const names = { group: "web.example.com", version: "v1", kind: "Site" };
+const define = (field: z.ZodType, options = {}) => defineResource({ ...names, spec: z.object({ field }), ...options });
+const tree: z.ZodType = z.object({ next: z.lazy(() => tree).optional() });
+const variant = (type: string, value: z.ZodType) => z.object({ type: z.literal(type), value });
+const each = { rule: "self.all(x, x.contains('a'))" };
+
+test.each<[string, z.ZodType, string]>([
+  ["a transform", z.string().transform(Number), "cannot transform"],
+  ["trimming", z.string().trim(), "cannot trim"],
+  ["a date", z.date(), "z.iso.datetime()"],
+  ["recursion", tree, "cannot be recursive"],
+  ["a union of types", z.union([z.string(), z.boolean()]), "cannot hold this union"],
+  [
+    "variants that clash",
+    z.discriminatedUnion("type", [variant("a", z.int()), variant("b", z.string())]),
+    "different schemas",
+  ],
+  ["an invalid default", z.int().min(1).default(0), "default 0 is not valid"],
+  ["a changing default", z.number().default(Math.random), "one fixed value"],
+  ["a default without its inner defaults", z.object({ a: z.int().default(1) }).default({} as never), ".prefault()"],
+  ["an optional list key", listMap(z.array(z.object({ a: z.int().optional() })), ["a"]), "required or with a default"],
+  ["a set of objects", listSet(z.array(z.object({}))), "use listMap()"],
+  ["immutability in a plain list", z.array(immutable(z.int())).max(2), "Make spec.field a listMap()"],
+  ["CEL over an unbounded list", rule(z.array(z.string().max(99)), each), "Bound spec.field with"],
+  ["CEL over unbounded strings", rule(z.array(z.string()).max(99), each), "Bound spec.field[*] with"],
+  ["a misspelt field in CEL", rule(z.object({ a: z.int() }), { rule: "self.b > 0" }), 'reads "b"'],
+])("refuses %s, naming the field", (_name, field, message) => {
+  expect(() => define(field)).toThrow("Cannot define Site. spec.field");
+  expect(() => define(field)).toThrow(message);
+});
+
+test.each([
+  ["(?=a)", "", "lookahead"],
+  ["(a)\\1", "", "back-reference"],
+  ["^a$", "m", "the m flag"],
+  ["\\p{L}", "u", "version of Unicode"],
+  ["a\\z", "", "the letter z"],
+  ["[[:alpha:]]", "", "POSIX"],
+  ["(a{40}){40}", "", "over 1000"],
+  ["^.{3}$", "", "Add the u flag"],
+  ["^.+\\S+$", "", "Add the u flag"],
+  ["é", "i", "outside ASCII"],
+])("refuses the pattern /%s/%s", (source, flags, message) => {
+  expect(() => define(z.string().regex(new RegExp(source, flags)))).toThrow(message);
+});
+
+test.each([
+  [{ group: "apps.k8s.io" }, "reserved"],
+  [{ group: "web" }, "at least one dot"],
+  [{ kind: "site" }, "CamelCase"],
+  [{ shortNames: ["St"] }, "shortNames"],
+  [{ columns: { A: ".spec.feild" } }, "columns.A: .spec.feild is not in the schema: .spec has field"],
+  [{ scale: { specReplicas: ".spec.field", statusReplicas: ".status.observedGeneration" } }, "of type integer"],
+  [{ status: z.object({ conditions: z.string() }) }, "status.conditions"],
+])("refuses the option %j", (options, message) => {
+  expect(() => define(z.string(), options)).toThrow(message);
+});
+
+test("markers survive the methods that follow them", () => {
+  const field = rule(z.object({ a: z.array(z.int()) }), { rule: "true" }).extend({
+    b: listSet(z.array(z.int()).optional()),
+  });
+  expect(
+    define(field.describe("Text.").optional())["~definition"].schema.properties?.spec?.properties?.field,
+  ).toMatchObject({
+    description: "Text.",
+    "x-kubernetes-validations": [{ rule: "true" }],
+    properties: { b: { "x-kubernetes-list-type": "set" } },
+  });
+});
+
+test("parsing reports every problem, fills in defaults, and ignores unknown fields", () => {
+  const item = z.strictObject({ name: z.string().min(2), port: z.int().default(80) });
+  const stored = { metadata: { name: "a" }, spec: { field: [{ name: "x", newer: 1 }, { port: 1 }] } };
+  const { object, problems } = parseObject(define(z.array(item)), stored as never);
+  expect(object.spec).toEqual({ field: [{ name: "x", port: 80 }, { port: 1 }] });
+  expect(problems).toMatchObject([
+    { path: "spec.field[0].name", malformed: false },
+    { path: "spec.field[1].name", message: "Required", malformed: true },
+  ]);
+});

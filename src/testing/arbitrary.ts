@@ -1,0 +1,98 @@
+import fc from "fast-check";
+import * as z from "zod";
+import { canonicalJson } from "../base/json.ts";
+import { isRequired, type Layers, layersOf } from "../resource/schema/layers.ts";
+import { lengthBounds, numberSchema } from "../resource/schema/scalars.ts";
+
+type Schema = z.core.$ZodType;
+
+const MAX_MISSES = 2000;
+const EXTRA_ITEMS = 3;
+const EXTRA_CHARACTERS = 8;
+
+/** Values that `schema` accepts, as a user would write them: defaults are sometimes left out. CEL is not consulted. */
+export function arbitraryOf<S extends Schema>(schema: S, path = "value"): fc.Arbitrary<z.input<S>> {
+  const layers = layersOf(schema);
+  const values = candidates(layers, path);
+  let misses = 0;
+  return (layers.nullable ? fc.option(values) : values).filter((value) => {
+    misses = z.safeParse(schema, value).success ? 0 : misses + 1;
+    if (misses > MAX_MISSES)
+      throw new Error(`Cannot generate ${path}: its checks refused ${MAX_MISSES} values in a row.`);
+    return misses === 0;
+  }) as fc.Arbitrary<z.input<S>>;
+}
+
+function candidates({ core, def, checks }: Layers, path: string): fc.Arbitrary<unknown> {
+  if (core._zod.values) return fc.constantFrom(...core._zod.values);
+  switch (def.type) {
+    case "string":
+      return strings(checks);
+    case "template_literal":
+      return fc.stringMatching(core._zod.pattern as RegExp);
+    case "number":
+      return numbers(checks, path);
+    case "boolean":
+      return fc.boolean();
+    case "array": {
+      const { min = 0, max = Infinity } = lengthBounds(checks);
+      return fc.array(arbitraryOf(def.element, `${path}[*]`), {
+        minLength: min,
+        maxLength: Math.min(max, min + EXTRA_ITEMS),
+      });
+    }
+    case "object":
+      return objects(Object.entries(def.shape), path);
+    case "record": {
+      const names = def.keyType._zod.values;
+      const value = "partial" in def && def.partial ? z.optional(def.valueType) : def.valueType;
+      if (names)
+        return objects(
+          [...names].map((name) => [String(name), value]),
+          path,
+        );
+      const keys = fc.stringMatching(/^[a-z]{1,8}$/);
+      return fc.dictionary(keys, arbitraryOf(def.valueType, `${path}[*]`), {
+        maxKeys: EXTRA_ITEMS,
+        noNullPrototype: true,
+      });
+    }
+    case "union":
+      return fc.oneof(...def.options.map((option) => arbitraryOf(option, path)));
+    default:
+      return fc.jsonValue({ maxDepth: 2 }).map((value) => JSON.parse(canonicalJson(value)));
+  }
+}
+
+function objects(fields: [string, Schema][], path: string): fc.Arbitrary<object> {
+  const model = Object.fromEntries(fields.map(([name, field]) => [name, arbitraryOf(field, `${path}.${name}`)]));
+  const requiredKeys = fields.filter(([, field]) => isRequired(layersOf(field))).map(([name]) => name);
+  return fc.record(model, { requiredKeys, noNullPrototype: true });
+}
+
+function numbers(checks: Layers["checks"], path: string): fc.Arbitrary<number> {
+  const { type, minimum, maximum, multipleOf = 1 } = numberSchema(checks, path);
+  const min = minimum ?? Math.min(-(2 ** 31), (maximum ?? 0) - 1000);
+  const max = maximum ?? Math.max(2 ** 31 - 1, min + 1000);
+  // Adding 0 turns -0, which JSON lacks, into 0.
+  if (type === "number") return fc.double({ min, max, noNaN: true }).map((value) => value + 0);
+  return fc
+    .integer({ min: Math.ceil(min / multipleOf) + 0, max: Math.floor(max / multipleOf) + 0 })
+    .map((value) => value * multipleOf);
+}
+
+function strings(checks: Layers["checks"]): fc.Arbitrary<string> {
+  const { min = 0, max = Infinity } = lengthBounds(checks);
+  const unit = fc.constantFrom(..."abzAZ019-_./ é😀");
+  const plain = fc.string({ unit, minLength: min, maxLength: Math.min(max, min + EXTRA_CHARACTERS) });
+  const formats = checks.filter(({ check }) => check === "string_format") as z.core.$ZodCheckStringFormatDef[];
+  const formatted = formats.map(({ format, pattern }) => {
+    if (format === "url") return fc.stringMatching(/^https:\/\/[a-z]{1,8}\.example\/[a-z]{0,8}$/);
+    if (format === "hostname") return fc.stringMatching(/^[a-z]{1,8}\.example$/);
+    if (format === "base64") return fc.base64String();
+    return pattern
+      ? fc.stringMatching(new RegExp(pattern.source, pattern.unicode ? "u" : ""), { size: "xsmall" })
+      : plain;
+  });
+  return formatted.length > 0 ? fc.oneof(...formatted) : plain;
+}
