@@ -83,7 +83,9 @@ export function removeFields(value: unknown, shape: Shape, fields: FieldSet, pat
 export function compare(before: unknown, after: unknown, shape: Shape): { changed: FieldSet; removed: FieldSet } {
   const old = new Map(everyField(before, shape, ""));
   const now = new Map(everyField(after, shape, ""));
-  const isSame = (was: unknown, is: unknown): boolean => (was === DIVIDED && is === null) || isDeepStrictEqual(was, is);
+  // To the server, null is an object or list with no parts.
+  const isSame = (a: unknown, b: unknown): boolean =>
+    isDeepStrictEqual(a === null ? DIVIDED : a, b === null ? DIVIDED : b);
   return {
     changed: new Set([...now.keys()].filter((path) => !isSame(old.get(path), now.get(path)))),
     removed: new Set([...old.keys()].filter((path) => !now.has(path))),
