@@ -50,7 +50,7 @@ export async function startLocalCluster(binaries: Binaries, options: LocalCluste
     await Promise.all([
       installCrds(client, options.crds),
       serveLateCrds(client, plane, signal),
-      options.node && startSimulatedNode(client, signal),
+      options.node && startSimulatedNode(backend, signal),
     ]);
     // After the CRDs, so that the garbage collector knows them from its start.
     if (options.controllers) await plane.startControllers();

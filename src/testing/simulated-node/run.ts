@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/errors.ts";
 import { lifetime, whenAborted } from "../../base/signals.ts";
-import type { WatchEvent } from "../../client/backend.ts";
-import type { Client, ListOptions } from "../../client/client.ts";
+import type { Backend, WatchEvent } from "../../client/backend.ts";
+import { Client, listPages } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
 import { ConfigMap, Node, PersistentVolume, PersistentVolumeClaim, Pod } from "../../kinds/core.ts";
 import type { Kind, ObjectOf } from "../../resource/kind.ts";
@@ -14,9 +14,10 @@ import { provision, reclaim, registerStorageClass } from "./volumes.ts";
 const RETRY_MS = 200;
 
 /** Registers the simulated node, which then works until the signal aborts. */
-export async function startSimulatedNode(client: Client, signal: AbortSignal): Promise<void> {
+export async function startSimulatedNode(backend: Backend, signal: AbortSignal): Promise<void> {
+  const client = new Client(backend);
   await Promise.all([registerNode(client), registerStorageClass(client), client.apply(ConfigMap, { metadata: RULES })]);
-  void keepServing(client, signal);
+  void keepServing(backend, signal);
 }
 
 async function registerNode(client: Client): Promise<void> {
@@ -37,7 +38,7 @@ async function registerNode(client: Client): Promise<void> {
   await client.create(Node, node);
 }
 
-async function keepServing(client: Client, signal: AbortSignal): Promise<void> {
+async function keepServing(backend: Backend, signal: AbortSignal): Promise<void> {
   let addresses = 0;
   const newAddress = (): string => {
     const number = ++addresses;
@@ -45,7 +46,7 @@ async function keepServing(client: Client, signal: AbortSignal): Promise<void> {
   };
   let reported = "";
   while (!signal.aborted) {
-    const failure = await serve(client, newAddress, signal);
+    const failure = await serve(backend, newAddress, signal);
     // Anything else is the API server being away, which tests arrange on purpose.
     if ((hasCode(failure, 400, 422) || failure instanceof SyntaxError) && failure.message !== reported) {
       reported = failure.message;
@@ -55,17 +56,25 @@ async function keepServing(client: Client, signal: AbortSignal): Promise<void> {
   }
 }
 
-/** Works until anything fails, and returns why. Each watch starts with what exists, so none resumes. */
-async function serve(client: Client, newAddress: () => string, parent: AbortSignal): Promise<unknown> {
+/** Works until anything fails, and returns why. */
+async function serve(backend: Backend, newAddress: () => string, parent: AbortSignal): Promise<unknown> {
   const { signal, abort } = lifetime(parent);
+  const client = new Client(backend);
   const follow = <K extends Kind>(
     kind: K,
-    options: ListOptions,
     handle: (event: WatchEvent<ObjectOf<K>>) => unknown,
+    namespace?: string,
   ): void => {
     const consume = async (): Promise<void> => {
+      let resourceVersion = "";
+      for await (const page of listPages(backend, { verb: "list", kind, namespace, signal })) {
+        resourceVersion = page.metadata.resourceVersion;
+        for (const object of page.items) await handle({ type: "ADDED", object });
+      }
+      // The server ends a watch that falls behind, as it does in any burst of pods.
       while (!signal.aborted) {
-        for await (const event of await client.watch(kind, { ...options, signal })) {
+        for await (const event of await client.watch(kind, { namespace, resourceVersion, signal })) {
+          resourceVersion = event.object.metadata.resourceVersion;
           if (event.type !== "BOOKMARK") await handle(event);
         }
       }
@@ -73,15 +82,10 @@ async function serve(client: Client, newAddress: () => string, parent: AbortSign
     consume().catch(abort);
   };
   const pods = new PodKeeper(client, newAddress, signal, abort);
-  // Not selected by node: the server gives such a watch a buffer of ten events, and ends it in any burst.
-  follow(Pod, { allNamespaces: true }, (event) => event.object.spec?.nodeName === NODE_NAME && pods.observe(event));
-  follow(ConfigMap, { namespace: RULES.namespace, fields: { "metadata.name": RULES.name } }, () => pods.rulesChanged());
-  follow(
-    PersistentVolumeClaim,
-    { allNamespaces: true },
-    ({ type, object }) => type === "DELETED" || provision(client, object),
-  );
-  follow(PersistentVolume, {}, ({ type, object }) => type === "DELETED" || reclaim(client, object));
+  follow(Pod, (event) => event.object.spec?.nodeName === NODE_NAME && pods.observe(event));
+  follow(ConfigMap, ({ object }) => object.metadata.name === RULES.name && pods.rulesChanged(), RULES.namespace);
+  follow(PersistentVolumeClaim, ({ type, object }) => type === "DELETED" || provision(client, object));
+  follow(PersistentVolume, ({ type, object }) => type === "DELETED" || reclaim(client, object));
   await whenAborted(signal);
   return signal.reason;
 }
