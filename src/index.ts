@@ -1,5 +1,7 @@
 export * as z from "zod";
+export type { Duration } from "./base/duration.ts";
 export type { DeepReadonly } from "./base/json.ts";
+export type { Logger } from "./base/logger.ts";
 export type { WatchEvent } from "./client/backend.ts";
 export {
   type CallOptions,
@@ -13,12 +15,24 @@ export {
 } from "./client/client.ts";
 export { connect } from "./client/connect.ts";
 export { ApiError, ConnectionError } from "./client/errors.ts";
+export type { ApplyOptions, ClusterContext, Context, StatusOf } from "./controller/context.ts";
+export {
+  type Controller,
+  defineController,
+  type Permission,
+  type RunReport,
+  type SourceContext,
+} from "./controller/define-controller.ts";
+export { type Result, TerminalError, type Waiting } from "./controller/outcome.ts";
+export { metadataOf, type Watch, type WatchOptions, watch } from "./controller/watch.ts";
+export { defineOperator, type Operator } from "./operator/define-operator.ts";
+export type { Metrics, SetupContext } from "./operator/setup.ts";
 export type { Column, Scale } from "./resource/columns.ts";
 export { type CommonStatus, type Condition, conditionOf } from "./resource/conditions.ts";
 export { defineKind } from "./resource/define-kind.ts";
 export { defineResource } from "./resource/define-resource.ts";
 export type { InputOf, Kind, KindOf, ObjectOf } from "./resource/kind.ts";
-export type { KubeObject, Metadata, MetadataInput, NamespacedMetadata } from "./resource/metadata.ts";
+export type { KubeObject, Metadata, MetadataInput, NamespacedMetadata, ObjectKey } from "./resource/metadata.ts";
 export { shortName } from "./resource/names.ts";
 export { compareQuantities, parseQuantity } from "./resource/quantity.ts";
 export type { Resource } from "./resource/resource.ts";
@@ -33,3 +47,4 @@ export {
   rule,
 } from "./resource/schema/helpers.ts";
 export type { Rule } from "./resource/schema/structural.ts";
+export type { LabelSelector } from "./resource/selector.ts";

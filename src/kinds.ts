@@ -45,6 +45,7 @@ export { RuntimeClass } from "./kinds/node.ts";
 export { PodDisruptionBudget } from "./kinds/policy.ts";
 export { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "./kinds/rbac.ts";
 export { DeviceClass, ResourceClaim, ResourceClaimTemplate, ResourceSlice } from "./kinds/resource.ts";
+export { type Rollout, rolloutOf } from "./kinds/rollout.ts";
 export { PriorityClass } from "./kinds/scheduling.ts";
 export { probe, resourceRequirements } from "./kinds/schemas/container.ts";
 export { envFromSource, envVar } from "./kinds/schemas/env.ts";

@@ -16,11 +16,17 @@ export class WatchHealth {
   readonly #log: Logger;
   readonly #clock: Clock;
   readonly #said = new Set<string>();
+  readonly #listeners: ((healthy: boolean) => void)[] = [];
 
   constructor(informers: () => Informer[], log: Logger, clock: Clock) {
     this.#informers = informers;
     this.#log = log;
     this.#clock = clock;
+  }
+
+  /** Calls back on each new problem, and when the last has ended. */
+  onChange(listener: (healthy: boolean) => void): void {
+    this.#listeners.push(listener);
   }
 
   update(): void {
@@ -31,10 +37,12 @@ export class WatchHealth {
       this.#said.add(topic);
       if (isOutage(error)) this.#log.warn("Waiting for the API server", { cause: error.message });
       else this.#log.error(`${error.message} Trying again until that is mended.`);
+      for (const listener of this.#listeners) listener(false);
     }
     if (errors.length === 0 && this.#said.size > 0) {
       this.#said.clear();
       this.#log.info("Every watch is running");
+      for (const listener of this.#listeners) listener(true);
     }
   }
 

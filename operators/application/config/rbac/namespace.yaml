@@ -1,0 +1,8 @@
+# Written by `trimtab manifests`. Edit the TypeScript, not this file.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: application-operator-system
+  labels:
+    app.kubernetes.io/name: application-operator
+    control-plane: controller-manager

@@ -1,0 +1,86 @@
+import { defineResource, listMap, type ObjectOf, z } from "trimtab";
+import * as k8s from "trimtab/kinds";
+
+const port = z.int().min(1).max(65535);
+
+const spec = z.object({
+  image: k8s.imageReference().describe("The container image to run."),
+  port: port.describe("The port that the container listens on, and that the Service offers."),
+  replicas: z.int().min(0).max(100).default(1).describe("How many pods to run. 0 runs none."),
+  expose: z.enum(["ClusterIP", "NodePort", "LoadBalancer"]).default("ClusterIP").describe("The type of the Service."),
+  ingress: z
+    .object({
+      host: k8s.dnsHost({ wildcard: true }).describe("The host name to answer for."),
+      path: z
+        .string()
+        .max(1024)
+        .regex(/^\//, "A path starts with /")
+        .default("/")
+        .describe("The path prefix to answer for."),
+      secretName: k8s.objectName().optional().describe("A Secret with a TLS certificate for the host. Turns TLS on."),
+      className: k8s.objectName().optional().describe("The IngressClass. The cluster's default if left out."),
+    })
+    .optional()
+    .describe("Routes outside HTTP traffic to the Service."),
+  version: k8s.labelValue().optional().describe("Written as the labels version and app.kubernetes.io/version."),
+  environment: k8s.labelValue().optional().describe("Written as the label environment."),
+
+  command: z.array(z.string()).optional().describe("Replaces the image's entrypoint."),
+  args: z.array(z.string()).optional().describe("Replaces the image's arguments."),
+  env: listMap(z.array(k8s.envVar()).max(256), ["name"]).optional().describe("The container's environment variables."),
+  envFrom: z.array(k8s.envFromSource()).max(32).optional().describe("ConfigMaps and Secrets to take variables from."),
+  resources: k8s.resourceRequirements().optional().describe("The container's requests and limits."),
+  volumes: listMap(z.array(k8s.volume()).max(64), ["name"]).optional().describe("The pod's volumes."),
+  volumeMounts: listMap(z.array(k8s.volumeMount()).max(64), ["mountPath"])
+    .optional()
+    .describe("Where the container sees the volumes."),
+  readinessProbe: k8s
+    .probe()
+    .optional()
+    .describe("When a pod takes traffic. By default, once its port accepts a connection."),
+  livenessProbe: k8s.probe().optional().describe("When the container is restarted. None by default."),
+  securityContext: k8s.securityContext().optional().describe("The container's privileges."),
+
+  podSecurityContext: k8s.podSecurityContext().optional().describe("The pod's user, groups and seccomp profile."),
+  serviceAccountName: k8s.objectName().optional().describe("The ServiceAccount that the pods run as."),
+  imagePullSecrets: z.array(k8s.localObjectReference()).max(16).optional().describe("Secrets for pulling the image."),
+  nodeSelector: z.record(z.string(), z.string()).optional().describe("Labels that a node must have to run the pods."),
+  tolerations: z.array(k8s.toleration()).max(64).optional().describe("Node taints that the pods put up with."),
+  affinity: k8s.affinity().optional().describe("Which nodes and pods to run near, or away from."),
+  progressDeadlineSeconds: z
+    .int()
+    .min(1)
+    .max(86400)
+    .default(600)
+    .describe("How long a rollout may make no progress before the phase is Failed."),
+});
+
+export const Application = defineResource({
+  group: "application.mycompany.io",
+  version: "v1alpha1",
+  kind: "Application",
+  shortNames: ["app"],
+  description: "A stateless application: a Deployment, its Service and, if asked for, an Ingress.",
+  nameSchema: k8s.serviceName(),
+  spec,
+  rules: [
+    {
+      rule: "!has(self.spec.volumeMounts) || has(self.spec.volumes) && self.spec.volumeMounts.all(m, self.spec.volumes.exists(v, v.name == m.name))",
+      message: "each mount must name one of spec.volumes",
+      fieldPath: ".spec.volumeMounts",
+    },
+  ],
+  status: z.object({
+    phase: z.enum(["Pending", "Running", "Failed"]).describe("The state in one word."),
+    message: z.string().describe("What the phase is waiting for, or why it failed."),
+    replicas: z.int().describe("How many pods there are."),
+    availableReplicas: z.int().describe("How many pods can take traffic."),
+    selector: z.string().describe("The pods' label selector, for autoscalers."),
+    deploymentStatus: k8s.deploymentStatus().describe("The status of the Deployment."),
+    serviceStatus: k8s.serviceStatus().describe("The status of the Service."),
+  }),
+  columns: { Phase: ".status.phase", Available: ".status.availableReplicas", Image: ".spec.image" },
+  scale: { specReplicas: ".spec.replicas", statusReplicas: ".status.replicas", selector: ".status.selector" },
+});
+
+export type Application = ObjectOf<typeof Application>;

@@ -1,0 +1,21 @@
+import { type Deployment, rolloutOf, type Service } from "trimtab/kinds";
+
+export interface Verdict {
+  readonly phase: "Pending" | "Running" | "Failed";
+  readonly message: string;
+  /** Why it is not ready. Absent when it is. */
+  readonly reason?: string;
+}
+
+export function judge(deployment: Deployment, service: Service, wasRunning: boolean): Verdict {
+  const { state, available, message } = rolloutOf(deployment);
+  if (state === "failed") return { phase: "Failed", reason: "ProgressDeadlineExceeded", message };
+  const lacksAddress = service.spec?.type === "LoadBalancer" && !service.status?.loadBalancer?.ingress?.length;
+  if (state === "progressing") {
+    const staysUp = wasRunning && !lacksAddress && (available > 0 || deployment.spec?.replicas === 0);
+    return { phase: staysUp ? "Running" : "Pending", reason: "RollingOut", message };
+  }
+  if (lacksAddress)
+    return { phase: "Pending", reason: "AwaitingAddress", message: "The load balancer has no address yet" };
+  return { phase: "Running", message };
+}

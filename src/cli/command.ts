@@ -1,0 +1,7 @@
+import type { Command } from "commander";
+
+/** Adds a command whose `--help` ends with examples. */
+export function addCommand(parent: Command, usage: string, description: string, ...examples: string[]): Command {
+  const help = `\nExample${examples.length > 1 ? "s" : ""}:\n${examples.map((line) => `  $ ${line}`).join("\n")}`;
+  return parent.command(usage).description(description).addHelpText("after", help);
+}

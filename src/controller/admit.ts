@@ -1,0 +1,43 @@
+import { deepFreeze } from "../base/json.ts";
+import { conditionOf } from "../resource/conditions.ts";
+import type { KubeObject } from "../resource/metadata.ts";
+import { parseObject } from "../resource/parse.ts";
+import { isResource } from "../resource/resource.ts";
+import type { Admitted } from "./environment.ts";
+import { TerminalError } from "./outcome.ts";
+import type { Run } from "./run.ts";
+import type { WithStatus } from "./status.ts";
+
+const INVALID_SPEC = "InvalidSpec";
+const PROBLEMS_SHOWN = 10;
+
+/** The resource as the author's function gets it: parsed, defaulted and valid. */
+export async function admitForReconcile(run: Run): Promise<KubeObject> {
+  const { object, problems } = await admit(run);
+  // A rule that became stricter must not stop what already runs. A wrong type must: the function cannot cope with it.
+  const blocking = wasAccepted(run.resource) ? problems.filter(({ malformed }) => malformed) : problems;
+  if (blocking.length === 0) return object;
+  const shown = blocking.slice(0, PROBLEMS_SHOWN).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  const more = blocking.length > PROBLEMS_SHOWN ? `; and ${blocking.length - PROBLEMS_SHOWN} more` : "";
+  throw new TerminalError(INVALID_SPEC, shown.join("; ") + more);
+}
+
+/** As good as it gets: nothing may stand between a resource and its cleanup. */
+export async function admitForCleanup(run: Run): Promise<KubeObject> {
+  const { object } = await admit(run).catch(() => ({ object: run.resource }));
+  return deepFreeze(object);
+}
+
+async function admit({ resource, shared, calls }: Run): Promise<Admitted> {
+  const { kind } = shared.definition;
+  const parsed = isResource(kind) ? parseObject(kind, resource) : { object: resource, problems: [] };
+  if (!shared.env.admit || parsed.problems.some(({ malformed }) => malformed)) return parsed;
+  const admitted = await shared.env.admit(kind, parsed.object, calls.signal);
+  return { object: admitted.object, problems: [...parsed.problems, ...admitted.problems] };
+}
+
+function wasAccepted(resource: WithStatus): boolean {
+  const { generation } = resource.metadata;
+  const current = generation !== undefined && resource.status?.observedGeneration === generation;
+  return current && conditionOf(resource, "Stalled")?.reason !== INVALID_SPEC;
+}

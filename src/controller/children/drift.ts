@@ -1,0 +1,89 @@
+// Whether an object still holds what we applied, judged by field ownership rather than by values: the server takes a
+// field from our managedFields entry when anyone else changes or removes it, but not when it normalises or defaults it.
+import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
+import type { KubeObject } from "../../resource/metadata.ts";
+
+/** A node of FieldsV1. Its keys are `f:NAME`, `k:KEY_FIELDS`, `v:VALUE` and `.`. */
+type Fields = Readonly<JsonObject>;
+
+export function fieldsOf({ metadata }: KubeObject, manager: string): Fields | undefined {
+  return metadata.managedFields?.find(
+    (entry) => entry.manager === manager && entry.operation === "Apply" && !entry.subresource,
+  )?.fieldsV1;
+}
+
+export function stillOwned(desired: JsonObject, live: KubeObject, manager: string): boolean {
+  const ours = fieldsOf(live, manager);
+  if (!ours) return false;
+  const others = (live.metadata.managedFields ?? []).flatMap(({ fieldsV1 }) =>
+    fieldsV1 && fieldsV1 !== ours ? [fieldsV1] : [],
+  );
+  // The server tracks neither an object's identity nor, on this endpoint, its status.
+  const { apiVersion: _, kind: __, status: ___, metadata, ...body } = desired;
+  const { labels, annotations, ownerReferences, finalizers } = metadata as JsonObject;
+  return covers({ ...body, metadata: { labels, annotations, ownerReferences, finalizers } }, live, ours, others);
+}
+
+function covers(desired: unknown, live: unknown, ours: Fields | undefined, others: readonly Fields[]): boolean {
+  if (desired === undefined || desired === null) return true;
+  // An empty keyed list is in nobody's entry. An empty atomic one was in ours, until another manager took it whole.
+  if (Array.isArray(desired) && desired.length === 0) return ours !== undefined || !others.some(isLeaf);
+  if (isObject(desired) && !(ours && isLeaf(ours))) {
+    return Object.entries(desired).every(([name, value]) =>
+      covers(value, valueAt(live, [name]), step(ours, `f:${name}`), stepAll(others, `f:${name}`)),
+    );
+  }
+  if (!ours) return false;
+  // A map that has lost its last field looks like an atomic one, so there the values must tell.
+  if (isObject(desired)) return contains(live, desired);
+  return Array.isArray(desired) && !isLeaf(ours) ? coversItems(desired, live, ours, others) : true;
+}
+
+function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, others: readonly Fields[]): boolean {
+  if (!desired.every(isObject)) return desired.every((value) => `v:${JSON.stringify(value)}` in ours);
+  const keys = Object.keys(ours)
+    .filter((key) => key.startsWith("k:"))
+    .map((key) => ({ key, fields: JSON.parse(key.slice(2)) as JsonObject }));
+  const keyNames = Object.keys(keys[0]?.fields ?? {});
+  const valuesOf = (item: unknown, names: readonly string[]): string =>
+    JSON.stringify(names.map((name) => valueAt(item, [name])));
+  const liveItems: readonly unknown[] = Array.isArray(live) ? live : [];
+  const positions = new Map(liveItems.map((item, position) => [valuesOf(item, keyNames), position]));
+  const byValues = new Map(keys.map((entry) => [valuesOf(entry.fields, keyNames), entry]));
+  // An item may leave a key field to its default, as ports do with `protocol`. It then matches what no other item names.
+  const named = new Set(desired.map((item) => byValues.get(valuesOf(item, keyNames))));
+  let lastPosition = -1;
+  return desired.every((item) => {
+    const given = keyNames.filter((name) => item[name] !== undefined);
+    const entry =
+      byValues.get(valuesOf(item, keyNames)) ??
+      keys.find((each) => !named.has(each) && valuesOf(each.fields, given) === valuesOf(item, given));
+    const position = (entry && positions.get(valuesOf(entry.fields, keyNames))) ?? -1;
+    // Order is in no entry, yet it matters: to init containers, and to `$(VAR)` in env.
+    if (!entry || position <= lastPosition) return false;
+    lastPosition = position;
+    return covers(item, liveItems[position], step(ours, entry.key), stepAll(others, entry.key));
+  });
+}
+
+function contains(live: unknown, desired: unknown): boolean {
+  if (isObject(desired))
+    return Object.entries(desired).every(([name, value]) => contains(valueAt(live, [name]), value));
+  if (Array.isArray(desired)) return desired.every((item, position) => contains(valueAt(live, [position]), item));
+  // The server leaves out zero values.
+  return desired === live || (!desired && live === undefined);
+}
+
+function isLeaf(fields: Fields): boolean {
+  return Object.keys(fields).length === 0;
+}
+
+function step(fields: Fields | undefined, key: string): Fields | undefined {
+  return fields?.[key] as Fields | undefined;
+}
+
+function stepAll(entries: readonly Fields[], key: string): readonly Fields[] {
+  return entries.length === 0
+    ? entries
+    : entries.map((fields) => step(fields, key)).filter((fields) => fields !== undefined);
+}

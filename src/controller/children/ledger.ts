@@ -1,0 +1,48 @@
+import { kindId } from "../../cache/caches.ts";
+import type { Kind } from "../../resource/kind.ts";
+import { type Place, placeId } from "../memory.ts";
+
+/** What one run has done to its children, so that pruning cannot take one by mistake. */
+export class Ledger {
+  /** A child turned up that the cache does not hold, as after a move between shards. There may be more. */
+  cacheIncomplete = false;
+  readonly #wanted = new Set<string>();
+  readonly #clustersInUse = new Set<string>();
+  readonly #pruned = new Set<string>();
+  #unfinished = 0;
+
+  want(place: Place): void {
+    if (this.#pruned.has(kindId(place.kind))) {
+      throw new Error(
+        `${place.kind.kind} was applied or retained after ctx.prune(), which would delete it each time. Prune last.`,
+      );
+    }
+    this.#wanted.add(placeId(place));
+    this.#clustersInUse.add(place.connection.name);
+  }
+
+  isWanted(place: Place): boolean {
+    return this.#wanted.has(placeId(place));
+  }
+
+  uses(cluster: string): boolean {
+    return this.#clustersInUse.has(cluster);
+  }
+
+  /** An apply that throws stays unfinished for good. */
+  async applying<T>(apply: () => Promise<T>): Promise<T> {
+    this.#unfinished += 1;
+    const result = await apply();
+    this.#unfinished -= 1;
+    return result;
+  }
+
+  beginPrune(kinds: readonly Kind[]): void {
+    if (this.#unfinished > 0) {
+      throw new Error(
+        "ctx.prune() refuses to run after an apply that failed or has not finished. Await every apply first.",
+      );
+    }
+    for (const kind of kinds) this.#pruned.add(kindId(kind));
+  }
+}

@@ -1,0 +1,65 @@
+import type { Kind } from "../../resource/kind.ts";
+import { type KubeObject, keyOf, type ObjectKey, type OwnerReference } from "../../resource/metadata.ts";
+import type { Lifetime } from "../context.ts";
+import { TerminalError } from "../outcome.ts";
+import type { Visit } from "../run.ts";
+import { MANAGED_BY_LABEL, MARKER_ANNOTATION, markerFor, OWNER_LABEL, ownerId } from "./marker.ts";
+
+/** The metadata that makes an object a resource's child. */
+export interface Links {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly ownerReference?: OwnerReference;
+}
+
+export function linksFor({ run, cluster }: Visit, kind: Kind, key: ObjectKey, asked: Lifetime = "owner"): Links {
+  const { definition, env } = run.shared;
+  const { name, namespace, uid, labels = {} } = run.resource.metadata;
+  const canReference = !cluster.connection.name && (!namespace || namespace === key.namespace);
+  const lifetime = asked === "owner" && !canReference ? "cleanup" : asked;
+  if (lifetime === "cleanup" && !definition.needsFinalizer) {
+    throw new TerminalError(
+      "FinalizerNeeded",
+      `${kind.kind} ${keyOf(key)} gets no owner reference, so only a finalizer can remove it. Give controller "${definition.name}" a cleanup or a finalizer.`,
+    );
+  }
+  const shardLabels = env.shard.flatMap(({ key }) => (Object.hasOwn(labels, key) ? [[key, labels[key]]] : []));
+  const { apiVersion, kind: ownerKind } = definition.kind;
+  return {
+    labels: { ...Object.fromEntries(shardLabels), [MANAGED_BY_LABEL]: env.operatorName, [OWNER_LABEL]: ownerId(run) },
+    annotations: { [MARKER_ANNOTATION]: markerFor(run, kind.kind, key, lifetime) },
+    ownerReference:
+      lifetime === "owner"
+        ? { apiVersion, kind: ownerKind, name, uid, controller: true, blockOwnerDeletion: true }
+        : undefined,
+  };
+}
+
+/** Mends what no apply will: the links of a child that is never applied again, and a reference that another manager holds. */
+export async function relinked(
+  { run, client }: Visit,
+  kind: Kind,
+  child: KubeObject,
+  links: Links,
+): Promise<KubeObject> {
+  const { labels, annotations, ownerReferences = [], resourceVersion } = child.metadata;
+  const otherOwners = ownerReferences.filter(({ uid }) => uid !== run.resource.metadata.uid);
+  const isReferenced = otherOwners.length < ownerReferences.length;
+  if (
+    includes(labels, links.labels) &&
+    includes(annotations, links.annotations) &&
+    isReferenced === Boolean(links.ownerReference)
+  ) {
+    return child;
+  }
+  const owners = links.ownerReference ? [...otherOwners, links.ownerReference] : otherOwners;
+  const metadata = { resourceVersion, labels: links.labels, annotations: links.annotations, ownerReferences: owners };
+  return client.patch(kind, child, { metadata });
+}
+
+function includes(
+  actual: Readonly<Record<string, string>> | undefined,
+  wanted: Readonly<Record<string, string>>,
+): boolean {
+  return Object.entries(wanted).every(([key, value]) => actual?.[key] === value);
+}

@@ -1,0 +1,58 @@
+import { isDeepStrictEqual } from "node:util";
+import { canonicalJson, isObject, type JsonObject, jsonCopy, valueAt } from "../../base/json.ts";
+import { isSecret, type Kind } from "../../resource/kind.ts";
+import type { KubeObject, MetadataInput } from "../../resource/metadata.ts";
+import { fieldsOf, stillOwned } from "./drift.ts";
+import { digest } from "./marker.ts";
+
+export type Manifest = JsonObject & { readonly metadata: MetadataInput };
+
+/** The manifest as it will be sent, with a hash of itself under `hashAnnotation`. */
+export function sealed(kind: Kind, manifest: Manifest, hashAnnotation: string): Manifest {
+  const plain = isSecret(kind) ? withoutStringData(manifest) : manifest;
+  // A hash of secret values could be guessed against by anyone who may read metadata.
+  const hashed = isSecret(kind) ? { ...plain, data: Object.keys(plain.data ?? {}).sort() } : plain;
+  const annotations = { ...plain.metadata.annotations, [hashAnnotation]: digest(canonicalJson(hashed)) };
+  return { ...plain, metadata: { ...plain.metadata, annotations } };
+}
+
+export function isUpToDate(
+  kind: Kind,
+  manifest: Manifest,
+  live: KubeObject,
+  hashAnnotation: string,
+  manager: string,
+): boolean {
+  if (live.metadata.annotations?.[hashAnnotation] !== manifest.metadata.annotations?.[hashAnnotation]) return false;
+  const secretValues = isSecret(kind) ? Object.entries(manifest.data ?? {}) : [];
+  return (
+    secretValues.every(([key, value]) => isDeepStrictEqual(valueAt(live, ["data", key]), value)) &&
+    stillOwned(manifest, live, manager)
+  );
+}
+
+/**
+ * The `initial` fields that must be sent again, at their present values: dropping a field that we still own would
+ * reset it. Once another manager has changed one, it is theirs and is left out.
+ */
+export function stillOurs(initial: JsonObject, live: KubeObject, manager: string): JsonObject | undefined {
+  const pick = (wanted: JsonObject, value: unknown, fields: unknown): JsonObject | undefined => {
+    const entries = Object.entries(wanted).flatMap(([name, part]): [string, unknown][] => {
+      const [inner, owned] = [valueAt(value, [name]), valueAt(fields, [`f:${name}`])];
+      const kept = owned && isObject(part) && Object.keys(owned).length > 0 ? pick(part, inner, owned) : inner;
+      return owned && kept !== undefined ? [[name, kept]] : [];
+    });
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  return pick(initial, live, fieldsOf(live, manager));
+}
+
+/** The server turns `stringData` into `data`, and ownership would never show an edit to that. */
+function withoutStringData({ stringData, ...secret }: Manifest): Manifest {
+  const encoded = Object.entries(jsonCopy(stringData ?? {})).map(([key, text]) => [
+    key,
+    Buffer.from(String(text)).toString("base64"),
+  ]);
+  const data = { ...jsonCopy(secret.data ?? {}), ...Object.fromEntries(encoded) };
+  return Object.keys(data).length > 0 ? { ...secret, data } : secret;
+}

@@ -1,0 +1,78 @@
+import { queryFor } from "../../cache/query.ts";
+import type { Kind } from "../../resource/kind.ts";
+import { type KubeObject, keyOf } from "../../resource/metadata.ts";
+import { requirementsOf } from "../../resource/selector.ts";
+import { listLive } from "../reads.ts";
+import type { Run, Visit } from "../run.ts";
+import type { View } from "../view.ts";
+import { clustersOf, forgetCluster, isAbandoned } from "./cluster-list.ts";
+import { claimOn, markerOf, OWNER_LABEL, ownerId } from "./marker.ts";
+import { release, sharedObjects } from "./share.ts";
+
+type Doomed = (visit: Visit, kind: Kind, object: KubeObject) => boolean;
+
+/** `ctx.prune`: removes what this run has not asked for. */
+export async function prune(run: Run, only: readonly Kind[]): Promise<void> {
+  const { home } = run.shared;
+  const all = home.views.filter(({ role }) => role === "owns" || role === "shares").map(({ kind }) => kind);
+  for (const kind of only) if (!home.find(kind, "shares")) home.view(kind, "owns");
+  const kinds = only.length > 0 ? only : all;
+  run.ledger.beginPrune(kinds);
+  const unwanted: Doomed = ({ cluster }, kind, { metadata }) =>
+    !run.ledger.isWanted({ connection: cluster.connection, kind, key: metadata });
+  await sweep(run.home, kinds, unwanted);
+  for (const name of clustersOf(run)) {
+    const inUse = run.ledger.uses(name);
+    if (inUse || !isAbandoned(run, name)) await sweep(await run.shared.remotes.visit(run, name), kinds, unwanted);
+    if (!inUse && only.length === 0) await forgetCluster(run, name);
+  }
+}
+
+/** After `cleanup`: removes what the garbage collector cannot. */
+export async function removeUnreferenced(run: Run): Promise<void> {
+  const kinds = run.shared.home.views.map(({ kind }) => kind);
+  const unreferenced: Doomed = (_visit, _kind, object) => markerOf(object)?.lifetime !== "owner";
+  // A resource that came from another shard and was deleted at once has children in that shard's caches, not in ours.
+  if (run.shared.env.shard.length > 0) run.ledger.cacheIncomplete = true;
+  await sweep(run.home, kinds, unreferenced);
+  for (const name of clustersOf(run).filter((name) => !isAbandoned(run, name))) {
+    await sweep(await run.shared.remotes.visit(run, name), kinds, unreferenced);
+  }
+}
+
+/** Whether some child has lost its owner reference, as all do in an orphaning deletion. */
+export function hasUnlinkedChild(run: Run): boolean {
+  const query = queryFor(undefined, requirementsOf({ [OWNER_LABEL]: ownerId(run) }));
+  return run.shared.home.views
+    .flatMap((view) => (view.role === "owns" ? view.list(query) : []))
+    .map((child) => claimOn(child, run))
+    .some((claim) => claim.is === "ours" && claim.unlinked);
+}
+
+async function sweep(visit: Visit, kinds: readonly Kind[], isDoomed: Doomed): Promise<void> {
+  const { run, cluster, client } = visit;
+  for (const view of new Set(kinds.flatMap((kind) => cluster.find(kind, "owns") ?? []))) {
+    for (const child of await childrenIn(visit, view)) {
+      if (child.metadata.deletionTimestamp || !isDoomed(visit, view.kind, child)) continue;
+      if (await client.delete(view.kind, child)) run.log.info(`Deleted ${child.kind} ${keyOf(child.metadata)}`);
+    }
+  }
+  for (const view of new Set(kinds.flatMap((kind) => cluster.find(kind, "shares") ?? []))) {
+    for (const object of sharedObjects(visit, view)) {
+      if (run.resource.metadata.deletionTimestamp || isDoomed(visit, view.kind, object))
+        await release(visit, view.kind, object);
+    }
+  }
+}
+
+/** The children that the runtime may delete. */
+async function childrenIn(visit: Visit, view: View): Promise<KubeObject[]> {
+  const { run } = visit;
+  const query = queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [ownerId(run)] }]);
+  const labelled = run.ledger.cacheIncomplete ? await listLive(visit, view.kind, view, query, []) : view.list(query);
+  return labelled.filter((object) => {
+    const claim = claimOn(object, run);
+    const marker = markerOf(object);
+    return marker && marker.lifetime !== "kept" && claim.is === "ours" && !claim.unlinked;
+  });
+}

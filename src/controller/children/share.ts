@@ -1,0 +1,53 @@
+import { deepFreeze } from "../../base/json.ts";
+import type { Index } from "../../cache/query.ts";
+import type { Kind } from "../../resource/kind.ts";
+import { type KubeObject, keyOf, type ObjectKey } from "../../resource/metadata.ts";
+import { WaitError } from "../outcome.ts";
+import { get, keyFor } from "../reads.ts";
+import type { Run, Visit } from "../run.ts";
+import type { View } from "../view.ts";
+import { rememberCluster } from "./cluster-list.ts";
+import { isUpToDate, sealed } from "./manifest.ts";
+import { ownerId } from "./marker.ts";
+
+/** Followed by the resource's id. It holds the hash of the shared fields, and finds them again for release. */
+const SHARED_ANNOTATION_PREFIX = "shared.trimtab.dev/";
+
+const bySharer: Index = {
+  name: "sharer",
+  valuesOf: ({ metadata }) =>
+    Object.keys(metadata.annotations ?? {}).filter((key) => key.startsWith(SHARED_ANNOTATION_PREFIX)),
+};
+
+export async function share(visit: Visit, kind: Kind, fields: { readonly metadata: ObjectKey }): Promise<KubeObject> {
+  const { run, cluster, client } = visit;
+  cluster.view(kind, "shares");
+  const key = keyFor(visit, kind, fields);
+  run.ledger.want({ connection: cluster.connection, kind, key });
+  const existing = await get(visit, kind, key);
+  if (!existing) throw new WaitError("ObjectMissing", `Waiting for ${kind.kind} ${keyOf(key)} to be created.`);
+  const annotation = SHARED_ANNOTATION_PREFIX + ownerId(run);
+  const manifest = sealed(kind, { ...fields, metadata: { ...fields.metadata, ...key } }, annotation);
+  if (isUpToDate(kind, manifest, existing, annotation, managerOf(run))) return existing;
+  if (cluster.connection.name) await rememberCluster(run, cluster.connection.name);
+  const metadata = { ...manifest.metadata, uid: existing.metadata.uid };
+  return deepFreeze(await client.apply(kind, { ...manifest, metadata }, { fieldManager: managerOf(run) }));
+}
+
+export function sharedObjects({ run }: Visit, view: View): KubeObject[] {
+  const manager = managerOf(run);
+  return view
+    .list({ index: bySharer, value: SHARED_ANNOTATION_PREFIX + ownerId(run) })
+    .filter(({ metadata }) => metadata.managedFields?.some((entry) => entry.manager === manager));
+}
+
+/** Applying nothing removes the fields that only this resource held. */
+export async function release({ run, client }: Visit, kind: Kind, object: KubeObject): Promise<void> {
+  const { name, namespace, uid } = object.metadata;
+  await client.apply(kind, { metadata: { name, namespace, uid } }, { fieldManager: managerOf(run) });
+}
+
+/** One for each resource, as several may share one object. */
+function managerOf(run: Run): string {
+  return `${run.shared.identity.fieldManager.slice(0, 100)}/${ownerId(run)}`;
+}

@@ -1,0 +1,178 @@
+import { type Duration, milliseconds } from "../base/duration.ts";
+import { UsageError } from "../base/errors.ts";
+import type { Logger } from "../base/logger.ts";
+import type { Kind, ObjectOf } from "../resource/kind.ts";
+import type { KubeObject, ObjectKey } from "../resource/metadata.ts";
+import { isResource } from "../resource/resource.ts";
+import type { Context, Declared } from "./context.ts";
+import type { Outcome, Result } from "./outcome.ts";
+import { asWatch, type Declaration, type DeclaredKind, isMetadataOnly, type Watch } from "./watch.ts";
+
+/** RBAC for what `ctx.client` does. */
+export interface Permission {
+  readonly kind: Kind;
+  readonly subresource?: string;
+  readonly verbs: readonly string[];
+  /** Only these objects. */
+  readonly names?: readonly string[];
+  /** Only in the namespace that the operator runs in, instead of wherever it watches. */
+  readonly ownNamespace?: boolean;
+}
+
+export interface SourceContext {
+  /** Queues a reconcile of this resource. */
+  wake(resource: ObjectKey): void;
+  readonly log: Logger;
+  readonly signal: AbortSignal;
+}
+
+/** How a run ended. */
+export interface RunReport {
+  readonly resource: ObjectKey;
+  readonly outcome: Outcome["type"];
+  readonly seconds: number;
+}
+
+interface Settings<Deps> {
+  /** In logs, metrics, the field manager and on each child, so do not change it later. The kind in lower case by default. */
+  readonly name?: string;
+  readonly rules?: readonly Permission[];
+  /**
+   * `ready`: writes status, and keeps `observedGeneration`, `Ready`, `Reconciling` and `Stalled`; the default for our
+   * own resources, and for one controller of a kind at most. `fields`: writes only what the function sets.
+   * `none`: leaves status alone; the default for other kinds.
+   */
+  readonly status?: "ready" | "fields" | "none";
+  /** `GROUP/finalizer` by default. Naming one gives the resource a finalizer even without `cleanup`. */
+  readonly finalizer?: string;
+  /** `OPERATOR/CONTROLLER` by default. */
+  readonly fieldManager?: string;
+  /** `--max-concurrent-reconciles` by default. */
+  readonly concurrency?: number;
+  /** For one run. Two minutes by default. */
+  readonly timeout?: Duration;
+  /** How often a resource runs when nothing happens. Ten hours by default. */
+  readonly resync?: Duration;
+  /** Allows `ctx.cluster`. */
+  readonly otherClusters?: boolean;
+  /** Wakes resources on events outside Kubernetes. Runs while the controller does, and again after a throw. */
+  readonly source?: (ctx: SourceContext, deps: Deps) => Promise<void> | void;
+  /** Called after each run, for metrics. */
+  readonly afterRun?: (report: RunReport, deps: Deps) => void;
+  /** Called when a resource is gone or has left this shard, to drop what is held for it in memory. */
+  readonly forget?: (resource: ObjectKey, deps: Deps) => void;
+}
+
+type Handler<K extends Kind, D extends Declared, Deps> = (
+  resource: ObjectOf<K>,
+  ctx: Context<K, D>,
+  deps: Deps,
+) => Promise<Result> | Result;
+
+type Kinds<Owns, Reads, Writes, Shares> = {
+  owns: DeclaredKind<Owns>;
+  reads: DeclaredKind<Reads>;
+  writes: DeclaredKind<Writes>;
+  shares: DeclaredKind<Shares>;
+};
+
+export interface ControllerOptions<K extends Kind, Owns, Reads, Writes, Shares, Watches, Deps> extends Settings<Deps> {
+  /** Kinds of children, for `ctx.apply` and `ctx.create`. */
+  readonly owns?: readonly Owns[];
+  /** Kinds for `ctx.get` and `ctx.list`. */
+  readonly reads?: readonly Reads[];
+  /** Kinds to read, `ctx.patch` and `ctx.delete`. */
+  readonly writes?: readonly Writes[];
+  /** Kinds to read and `ctx.share`. */
+  readonly shares?: readonly Shares[];
+  /** Kinds whose changes wake resources that have not read them: `watch(Kind, { wakes })`. They can be read too. */
+  readonly watches?: readonly Watches[];
+  /** Brings the world in line with the resource. It must be safe to repeat. */
+  readonly reconcile: Handler<K, NoInfer<Kinds<Owns, Reads | Watches, Writes, Shares>>, Deps>;
+  /** Runs when the resource is deleted, which is held up until this returns. It must be safe to repeat. */
+  readonly cleanup?: Handler<K, NoInfer<Kinds<Owns, Reads | Watches, Writes, Shares>>, Deps>;
+}
+
+export type Role = "primary" | keyof Declared;
+export type AnyContext = Context<Kind, Required<Declared>>;
+type AnyHandler<Deps> = (resource: KubeObject, ctx: AnyContext, deps: Deps) => Promise<Result> | Result;
+
+export interface ControllerDefinition<Deps = unknown> extends Omit<Settings<Deps>, "timeout" | "resync"> {
+  readonly name: string;
+  readonly kind: Kind;
+  readonly status: "ready" | "fields" | "none";
+  /** In the order in which reads consult them. */
+  readonly watches: readonly (Watch & { readonly role: Role })[];
+  readonly needsFinalizer: boolean;
+  readonly timeoutMs: number;
+  readonly resyncMs: number;
+  readonly reconcile: AnyHandler<Deps>;
+  readonly cleanup?: AnyHandler<Deps>;
+}
+
+/** The result of `defineController`. `Deps` is what it needs from the operator's `setup`. */
+export interface Controller<Deps = unknown, K extends Kind = Kind> {
+  readonly name: string;
+  readonly kind: K;
+  readonly "~definition": ControllerDefinition<Deps>;
+}
+
+/** Declares the kinds that a controller touches, and its function. Caches, watches and RBAC follow from that. */
+export function defineController<
+  Primary extends Declaration,
+  Owns extends Declaration = never,
+  Reads extends Declaration = never,
+  Writes extends Declaration = never,
+  Shares extends Declaration = never,
+  Watches extends Watch = never,
+  Deps = unknown,
+>(
+  primary: Primary,
+  options: ControllerOptions<DeclaredKind<Primary>, Owns, Reads, Writes, Shares, Watches, Deps>,
+): Controller<Deps, DeclaredKind<Primary>> {
+  const { owns = [], reads = [], writes = [], shares = [], watches = [], timeout, resync, ...settings } = options;
+  const kind = asWatch(primary).watched as DeclaredKind<Primary>;
+  const under = (role: Role, declarations: readonly Declaration[]): (Watch & { role: Role })[] =>
+    declarations.map((declaration) => ({ ...asWatch(declaration), role }));
+  const ownsAcrossScope = kind.scope === "Namespaced" && owns.some((each) => asWatch(each).watched.scope === "Cluster");
+  const definition: ControllerDefinition<Deps> = {
+    ...(settings as unknown as ControllerDefinition<Deps>),
+    name: options.name ?? kind.kind.toLowerCase(),
+    kind,
+    status: options.status ?? (isResource(kind) ? "ready" : "none"),
+    watches: [
+      ...under("owns", owns),
+      ...under("shares", shares),
+      ...under("primary", [primary]),
+      ...under("writes", writes),
+      ...under("reads", [...reads, ...watches]),
+    ],
+    needsFinalizer: Boolean(
+      options.cleanup || options.finalizer || options.otherClusters || shares.length || ownsAcrossScope,
+    ),
+    timeoutMs: milliseconds(timeout ?? "2m"),
+    resyncMs: milliseconds(resync ?? "10h"),
+  };
+  const mistake = mistakeIn(definition, watches);
+  if (mistake) throw new UsageError(`Controller "${definition.name}": ${mistake}`);
+  return { name: definition.name, kind, "~definition": definition };
+}
+
+function mistakeIn(definition: ControllerDefinition<never>, mapped: readonly Watch[]): string | undefined {
+  const { name, concurrency = 1, finalizer, timeoutMs, resyncMs } = definition;
+  if (!/^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name))
+    return "a name is up to 63 lower-case letters, digits and dashes.";
+  if (!Number.isInteger(concurrency) || concurrency < 1) return "concurrency must be a whole number, 1 or more.";
+  if (timeoutMs === 0 || resyncMs === 0) return "timeout and resync must be longer than zero.";
+  if (finalizer !== undefined && !/^[-a-z0-9.]+\/[-\w.]{1,63}$/.test(finalizer)) {
+    return `write the finalizer "${finalizer}" with a domain, like example.com/finalizer.`;
+  }
+  const unmapped = mapped.find((each) => !each.options?.wakes);
+  if (unmapped) return `${asWatch(unmapped).watched.kind} is under watches, so it needs watch(Kind, { wakes }).`;
+  for (const { watched, options, role } of definition.watches) {
+    if ((role === "owns" || role === "shares") && (options.labels || options.fields || isMetadataOnly(watched))) {
+      return `${watched.kind} under ${role} can be narrowed only by namespace, or some of its objects would be lost.`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,64 @@
+import type { Clock } from "../base/clock.ts";
+import type { Logger } from "../base/logger.ts";
+import type { Caches } from "../cache/caches.ts";
+import type { Backend } from "../client/backend.ts";
+import type { Kind } from "../resource/kind.ts";
+import type { KubeObject } from "../resource/metadata.ts";
+import type { Problem } from "../resource/parse.ts";
+import type { Requirement } from "../resource/selector.ts";
+import type { ControllerDefinition } from "./define-controller.ts";
+
+export interface Connection {
+  /** Empty for the operator's own cluster. */
+  readonly name: string;
+  readonly backend: Backend;
+  readonly caches: Caches;
+}
+
+export interface OtherClusters {
+  /** Throws a `WaitError` if there is no such cluster, or the namespace may not use it. */
+  connect(name: string, namespace: string | undefined): Connection;
+  /** Calls back when a cluster's settings change, and when it becomes reachable or stops being so. */
+  onChange(listener: (name: string) => void): void;
+}
+
+export interface Admitted {
+  readonly object: KubeObject;
+  readonly problems: readonly Problem[];
+}
+
+/** What the process gives each of its controllers. */
+export interface Environment {
+  readonly operatorName: string;
+  readonly home: Connection;
+  readonly otherClusters?: OtherClusters;
+  /** Empty for all. */
+  readonly namespaces: readonly string[];
+  readonly shard: readonly Requirement[];
+  readonly deps: unknown;
+  readonly log: Logger;
+  readonly clock: Clock;
+  /** Aborts every run at once. */
+  readonly abort: AbortSignal;
+  /** Throws when this process may no longer write. */
+  readonly beforeWrite?: () => void;
+  /** Runs the admission functions for a kind over an object that has parsed. */
+  readonly admit?: (kind: Kind, object: KubeObject, signal: AbortSignal) => Promise<Admitted>;
+}
+
+/** A controller in an operator. */
+export interface Identity {
+  /** `OPERATOR/CONTROLLER`. */
+  readonly id: string;
+  readonly fieldManager: string;
+  readonly finalizer: string;
+}
+
+export function identityOf(operatorName: string, definition: ControllerDefinition<never>): Identity {
+  const { name, kind } = definition;
+  const id = `${operatorName}/${name}`;
+  const suffix = name === kind.kind.toLowerCase() ? "finalizer" : name;
+  // Another party's group is not ours to put a name in.
+  const finalizer = "~definition" in kind ? `${kind.group}/${suffix}` : `${operatorName}.trimtab.dev/${name}`;
+  return { id, fieldManager: definition.fieldManager ?? id, finalizer: definition.finalizer ?? finalizer };
+}

@@ -1,0 +1,85 @@
+import { kindId } from "../cache/caches.ts";
+import type { Kind } from "../resource/kind.ts";
+import { keyOf, type Metadata, type ObjectKey } from "../resource/metadata.ts";
+import type { Connection } from "./environment.ts";
+
+/** A timer may fire a little before the clock says that it is due. */
+const TIMER_SLACK_MS = 2;
+
+/** One object in one cluster. */
+export interface Place {
+  readonly connection: Connection;
+  readonly kind: Kind;
+  readonly key: ObjectKey;
+}
+
+export function placeId({ connection, kind, key }: Place): string {
+  return `${connection.name}|${kindId(kind)}|${keyOf(key)}`;
+}
+
+/** An object that a run read from the server because no cache covers it. `version` is undefined if it was absent. */
+export interface Sighting extends Place {
+  readonly version: string | undefined;
+}
+
+/** What a controller remembers of a resource between runs. Losing it costs requests, never correctness. */
+export class Memory {
+  failures = 0;
+  waitingSince: number | undefined;
+  /** The earliest time that `ctx.requeueAfter` has asked for. */
+  requeueAt: number | undefined;
+  /** The uid that was seen with the `orphan` finalizer, which the garbage collector soon takes off. */
+  orphanedUid: string | undefined;
+  /** Writes that got no answer, and so may have happened without the cache knowing. */
+  unsure: Place[] = [];
+  #reads: (() => void)[] = [];
+  #lastRun: string | undefined;
+  #followed: Map<string, Sighting & { stop(): void }> | undefined;
+
+  /** Starts a run, which records its own reads. A new spec starts its backoff afresh. */
+  begin({ uid, generation }: Metadata, now: number): void {
+    this.#forgetReads();
+    if (this.requeueAt !== undefined && this.requeueAt <= now + TIMER_SLACK_MS) this.requeueAt = undefined;
+    if (this.#lastRun !== `${uid}@${generation}`) {
+      this.failures = 0;
+      this.waitingSince = undefined;
+    }
+    this.#lastRun = `${uid}@${generation}`;
+  }
+
+  read(undo: () => void): void {
+    this.#reads.push(undo);
+  }
+
+  #forgetReads(): void {
+    for (const undo of this.#reads) undo();
+    this.#reads = [];
+  }
+
+  knownToExist(place: Place): boolean {
+    return this.#followed?.get(placeId(place))?.version !== undefined;
+  }
+
+  /** Watches exactly these objects from now on. Returns false if there was no room for some. */
+  follow(sightings: ReadonlyMap<string, Sighting>, onChange: () => void): boolean {
+    for (const [id, { version, connection, stop }] of this.#followed ?? []) {
+      const sighting = sightings.get(id);
+      if (sighting && sighting.version === version && sighting.connection === connection) continue;
+      stop();
+      this.#followed?.delete(id);
+    }
+    for (const [id, sighting] of sightings) {
+      this.#followed ??= new Map();
+      if (this.#followed.has(id)) continue;
+      const stop = sighting.connection.caches.follow(sighting.kind, sighting.key, sighting.version, onChange);
+      if (!stop) return false;
+      this.#followed.set(id, { ...sighting, stop });
+    }
+    return true;
+  }
+
+  dispose(): void {
+    this.#forgetReads();
+    this.follow(new Map(), () => {});
+  }
+}

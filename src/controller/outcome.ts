@@ -1,0 +1,74 @@
+import { toError } from "../base/errors.ts";
+import { ApiError, hasCode } from "../client/errors.ts";
+
+/** What `ctx.waiting` makes. Return it from `reconcile` or `cleanup`. */
+export class Waiting {
+  readonly type = "waiting";
+  readonly reason: string;
+  readonly message: string;
+
+  constructor(reason: string, message: string) {
+    this.reason = checkedReason(reason);
+    this.message = message;
+  }
+}
+
+/** What `reconcile` and `cleanup` return: nothing when done, or `ctx.waiting(...)`. */
+// biome-ignore lint/suspicious/noConfusingVoidType: only `void` lets a function end without a return statement
+export type Result = Waiting | void;
+
+/** A failure that no retry can mend. The resource is `Stalled` until it, or something that it read, changes. */
+export class TerminalError extends Error {
+  override readonly name = "TerminalError";
+  readonly reason: string;
+
+  /** `reason` is one CamelCase word for programs. `message` tells a person the cause and the next step. */
+  constructor(reason: string, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = checkedReason(reason);
+  }
+}
+
+/** Ends a run from inside a `ctx` call, as if the function had returned `ctx.waiting`. */
+export class WaitError extends Error {
+  override readonly name = "WaitError";
+  readonly reason: string;
+
+  constructor(reason: string, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+export class TimeoutError extends Error {
+  override readonly name = "TimeoutError";
+}
+
+export type Outcome =
+  | { readonly type: "done" }
+  | Waiting
+  | {
+      readonly type: "failed" | "stalled" | "conflict";
+      readonly reason: string;
+      readonly message: string;
+      readonly error: Error;
+    };
+
+export function outcomeOfThrow(thrown: unknown): Outcome {
+  const error = toError(thrown);
+  const { message } = error;
+  if (error instanceof WaitError) return new Waiting(error.reason, message);
+  if (error instanceof TerminalError) return { type: "stalled", reason: error.reason, message, error };
+  if (error instanceof ApiError && error.causes.some(({ reason }) => reason === "NamespaceTerminating")) {
+    return new Waiting("NamespaceTerminating", "The namespace is being deleted, so nothing can be created in it.");
+  }
+  if (hasCode(error, 409) && error.reason === "Conflict")
+    return { type: "conflict", reason: "Conflict", message, error };
+  return { type: "failed", reason: error instanceof TimeoutError ? "Timeout" : "ReconcileError", message, error };
+}
+
+/** The API server refuses a whole status for one bad reason, so it is caught where it is written. */
+export function checkedReason(reason: string): string {
+  if (/^[A-Za-z]([A-Za-z0-9_,:]{0,126}[A-Za-z0-9_])?$/.test(reason)) return reason;
+  throw new TypeError(`${JSON.stringify(reason)} cannot be a reason. Use one CamelCase word, like "RollingOut".`);
+}

@@ -1,0 +1,144 @@
+import { deepFreeze } from "../base/json.ts";
+import type { Change } from "../cache/store.ts";
+import { Client } from "../client/client.ts";
+import { type KubeObject, keyOf, parseKey } from "../resource/metadata.ts";
+import type { ControllerDefinition } from "./define-controller.ts";
+import { Echoes } from "./echoes.ts";
+import { type Connection, type Environment, identityOf } from "./environment.ts";
+import { EventRecorder } from "./events.ts";
+import { Memory } from "./memory.ts";
+import { outcomeOfThrow } from "./outcome.ts";
+import { type Reconciled, reconcile } from "./reconcile.ts";
+import { RemoteClusters } from "./remote-clusters.ts";
+import { Run, type Shared } from "./run.ts";
+import { nextRunInMs } from "./schedule.ts";
+import type { View } from "./view.ts";
+import type { Resources } from "./watch.ts";
+import { type Wakeable, WatchedCluster } from "./watched-cluster.ts";
+
+/** For an object that the run depends on but that could not be given a watch. */
+const UNWATCHED_POLL_MS = 30_000;
+
+export interface Pass extends Reconciled {
+  readonly writes: readonly string[];
+  readonly nextRunInMs: number | undefined;
+  readonly askedToRequeue: boolean;
+}
+
+/** Reconciles a controller's resources when told to, and says which of them need it. It keeps no queue. */
+export class Reconciler implements Wakeable {
+  listening = false;
+  readonly resources: Resources;
+  readonly #shared: Shared;
+  readonly #primary: View;
+  readonly #wake: (resource: string, cause: string) => void;
+  readonly #memories = new Map<string, Memory>();
+  /** Changes that came during each run. An event can outrun its write's reply, so echoes are told apart at the end. */
+  readonly #running = new Map<string, Change[]>();
+
+  constructor(definition: ControllerDefinition, env: Environment, wake: (resource: string, cause: string) => void) {
+    const identity = identityOf(env.operatorName, definition);
+    const watch = (connection: Connection): WatchedCluster => new WatchedCluster(definition, connection, env, this);
+    const home = watch(env.home);
+    const remotes = new RemoteClusters(env.otherClusters, watch, wake);
+    this.#shared = {
+      definition,
+      identity,
+      env,
+      home,
+      remotes,
+      echoes: new Echoes(),
+      events: new EventRecorder(env, identity.id),
+    };
+    this.#primary = home.view(definition.kind, "primary");
+    this.#wake = wake;
+    this.resources = { list: (filter = {}) => deepFreeze(this.#primary.list(this.#primary.queryFor(filter))) };
+  }
+
+  /** Every resource, without the cost of freezing it. */
+  all(): KubeObject[] {
+    return this.#primary.list(this.#primary.queryFor({}));
+  }
+
+  failing(): string[] {
+    return [...this.#memories].filter(([, memory]) => memory.failures > 0).map(([key]) => key);
+  }
+
+  changed(resource: string, change: Change, isResourceItself: boolean): void {
+    const { current } = change;
+    if (isResourceItself && current?.metadata.deletionTimestamp && current.metadata.finalizers?.includes("orphan")) {
+      this.#memoryOf(resource).orphanedUid = current.metadata.uid;
+    }
+    const duringRun = this.#running.get(resource);
+    // Even if its own run removed it, there is still its memory to drop.
+    if (isResourceItself && !current) this.#wake(resource, causeOf(change));
+    else if (duringRun) duringRun.push(change);
+    else this.#wakeUnlessEcho(resource, change);
+  }
+
+  /** Runs once. Undefined if there is no such resource. */
+  async pass(key: string, yieldSlot: () => void = () => {}): Promise<Pass | undefined> {
+    const { definition, env, echoes } = this.#shared;
+    const memory = this.#memoryOf(key);
+    const changes: Change[] = [];
+    this.#running.set(key, changes);
+    try {
+      const failure = memory.unsure.length > 0 ? await this.#resolveUnsure(memory) : undefined;
+      const resource = this.#primary.get(parseKey(key));
+      if (!resource) return void this.#forget(key, memory);
+      memory.begin(resource.metadata, env.clock.now());
+      const run = failure ? undefined : new Run(this.#shared, resource, memory, yieldSlot);
+      const reconciled = run ? await reconcile(run) : (failure as Reconciled);
+      if (run && !memory.follow(run.sightings, () => this.#wake(key, "an object that it read changed"))) {
+        run.requeueAfter(UNWATCHED_POLL_MS);
+      }
+      return {
+        ...reconciled,
+        writes: run?.writes ?? [],
+        askedToRequeue: memory.requeueAt !== undefined,
+        nextRunInMs: nextRunInMs(reconciled.outcome, memory, definition.resyncMs, env.clock.now()),
+      };
+    } finally {
+      this.#running.delete(key);
+      for (const change of changes) this.#wakeUnlessEcho(key, change);
+      echoes.sweep((resource) => this.#running.has(resource));
+    }
+  }
+
+  /** Reads what a write without an answer may have changed, so that the next run still sees its own writes. */
+  async #resolveUnsure(memory: Memory): Promise<Reconciled | undefined> {
+    const { env } = this.#shared;
+    // Another cluster may be down for good, and is not read from until its watches run again.
+    memory.unsure = memory.unsure.filter(({ connection }) => connection === env.home);
+    try {
+      for (const { kind, key } of memory.unsure) {
+        const object = await new Client(env.home.backend).get(kind, key, { signal: env.abort });
+        if (object) env.home.caches.record(kind, { key: keyOf(key), object });
+      }
+      memory.unsure = [];
+      return undefined;
+    } catch (error) {
+      return { outcome: outcomeOfThrow(error), settled: Promise.resolve() };
+    }
+  }
+
+  #wakeUnlessEcho(resource: string, change: Change): void {
+    if (!this.#shared.echoes.isEcho(resource, change)) this.#wake(resource, causeOf(change));
+  }
+
+  #memoryOf(key: string): Memory {
+    const memory = this.#memories.get(key) ?? new Memory();
+    this.#memories.set(key, memory);
+    return memory;
+  }
+
+  #forget(key: string, memory: Memory): void {
+    memory.dispose();
+    this.#memories.delete(key);
+  }
+}
+
+function causeOf({ previous, current }: Change): string {
+  const { kind, metadata } = (current ?? previous) as KubeObject;
+  return `${kind} ${metadata.name} ${current ? (previous ? "changed" : "created") : "deleted"}`;
+}

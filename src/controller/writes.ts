@@ -1,0 +1,33 @@
+import { isDeepStrictEqual } from "node:util";
+import { deepFreeze } from "../base/json.ts";
+import { applyMergePatch } from "../base/merge-patch.ts";
+import type { DeleteOptions, Target } from "../client/client.ts";
+import type { Kind } from "../resource/kind.ts";
+import { type KubeObject, keyOf } from "../resource/metadata.ts";
+import { claimOn } from "./children/marker.ts";
+import { get, keyFor } from "./reads.ts";
+import type { Visit } from "./run.ts";
+
+export async function patch(visit: Visit, kind: Kind, target: Target, changes: object): Promise<KubeObject> {
+  const view = visit.cluster.view(kind, "writes");
+  const cached = view.metadataOnly || Array.isArray(changes) ? undefined : view.get(keyFor(visit, kind, target));
+  if (cached && isDeepStrictEqual(applyMergePatch(cached, changes), cached)) return deepFreeze(cached);
+  return deepFreeze(await visit.client.patch(kind, target, changes));
+}
+
+export async function remove(visit: Visit, kind: Kind, target: Target, options: DeleteOptions = {}): Promise<boolean> {
+  const { cluster, client, run } = visit;
+  if (cluster.find(kind, "writes") || !cluster.find(kind, "owns")) {
+    cluster.view(kind, "writes");
+    return client.delete(kind, target, options);
+  }
+  const object = await get(visit, kind, target);
+  if (!object) return false;
+  if (claimOn(object, run).is !== "ours") {
+    const name = `${kind.kind} ${keyOf(object.metadata)}`;
+    throw new Error(
+      `${name} is not a child of this resource. To delete others' objects, declare writes: [${kind.kind}].`,
+    );
+  }
+  return client.delete(kind, typeof target === "string" || !("metadata" in target) ? object : target, options);
+}

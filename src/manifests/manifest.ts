@@ -1,0 +1,13 @@
+import { jsonCopy } from "../base/json.ts";
+import type { InputOf, Kind } from "../resource/kind.ts";
+import type { MetadataInput } from "../resource/metadata.ts";
+
+/** An object to install, with the kind by which to send it. */
+export interface Manifest {
+  readonly kind: Kind;
+  readonly object: { readonly apiVersion: string; readonly kind: string; readonly metadata: MetadataInput };
+}
+
+export function manifest<K extends Kind>(kind: K, body: InputOf<K> & { readonly metadata: MetadataInput }): Manifest {
+  return { kind, object: jsonCopy({ apiVersion: kind.apiVersion, kind: kind.kind, ...body }) };
+}

@@ -1,0 +1,86 @@
+import type * as z from "zod";
+import { UsageError } from "../base/errors.ts";
+import type { Controller, ControllerDefinition, Permission } from "../controller/define-controller.ts";
+import { identityOf } from "../controller/environment.ts";
+import { resourceName } from "../resource/kind.ts";
+import { isResource, type Resource } from "../resource/resource.ts";
+import { main } from "./main.ts";
+import type { SetupContext } from "./setup.ts";
+
+export interface OperatorOptions<Deps, Flags extends z.ZodObject> {
+  /** Names the install (`NAME-system`), the Lease and the children's `managed-by` label, so do not change it later. */
+  readonly name: string;
+  readonly controllers?: readonly Controller<NoInfer<Deps>>[];
+  /** Resources to install that no controller here reconciles. */
+  readonly resources?: readonly Resource[];
+  /** Flags of its own: the field `maxCpu` becomes `--max-cpu`, with its description and default in `--help`. */
+  readonly flags?: Flags;
+  /** RBAC for what `setup` and its tasks do with their client. */
+  readonly rules?: readonly Permission[];
+  /** Runs once at start. What it returns is the third argument of every controller's and webhook's functions. */
+  readonly setup?: (ctx: SetupContext<z.output<Flags>>) => Deps | Promise<Deps>;
+}
+
+export interface OperatorDefinition {
+  readonly name: string;
+  readonly controllers: readonly ControllerDefinition[];
+  /** Those whose CRDs this operator installs. */
+  readonly resources: readonly Resource[];
+  readonly rules: readonly Permission[];
+  readonly flags?: z.ZodObject;
+  readonly setup?: (ctx: SetupContext<unknown>) => unknown;
+}
+
+/** The result of `defineOperator`: the default export of a project's `src/operator.ts`. */
+export interface Operator<Deps = unknown> {
+  readonly name: string;
+  /** Runs as this process: reads the flags, handles signals, and exits. `trimtab build` writes the call. */
+  main(args?: readonly string[]): Promise<never>;
+  readonly "~definition": OperatorDefinition;
+  /** Carries the type. Absent at run time. */
+  readonly "~deps"?: Deps;
+}
+
+/** Gathers controllers into one program. Its CRDs, RBAC and install manifests all follow from this. */
+export function defineOperator<Deps = undefined, Flags extends z.ZodObject = z.ZodObject<Record<never, never>>>(
+  options: OperatorOptions<Deps, Flags>,
+): Operator<Deps> {
+  const { name, flags, rules = [] } = options;
+  const controllers = (options.controllers ?? []).map(
+    (controller) => controller["~definition"] as ControllerDefinition,
+  );
+  const resources = [
+    ...new Set([...controllers.map(({ kind }) => kind).filter(isResource), ...(options.resources ?? [])]),
+  ];
+  const definition = {
+    name,
+    controllers,
+    resources,
+    rules,
+    flags,
+    setup: options.setup as OperatorDefinition["setup"],
+  };
+  const mistake = mistakeIn(definition);
+  if (mistake) throw new UsageError(`Operator "${name}": ${mistake}`);
+  return { name, main: (args = process.argv.slice(2)) => main(definition, args), "~definition": definition };
+}
+
+function mistakeIn({ name, controllers, resources }: OperatorDefinition): string | undefined {
+  // The longest name that is made from it, `NAME-controller-manager`, is a label value.
+  if (!/^[a-z]([-a-z0-9]{0,42}[a-z0-9])?$/.test(name))
+    return "a name is up to 44 lower-case letters, digits and dashes.";
+  const twice = (values: string[]): string | undefined =>
+    values.find((value, index) => values.indexOf(value) !== index);
+  const sameName = twice(controllers.map((controller) => controller.name));
+  if (sameName) return `two controllers are named "${sameName}". Give one a name of its own.`;
+  const sameReady = twice(controllers.filter(({ status }) => status === "ready").map(({ kind }) => resourceName(kind)));
+  if (sameReady) return `two controllers keep the Ready condition of ${sameReady}. Give all but one status: "fields".`;
+  const sameFinalizer = twice(
+    controllers
+      .filter(({ needsFinalizer }) => needsFinalizer)
+      .map((controller) => `${identityOf(name, controller).finalizer} on ${resourceName(controller.kind)}`),
+  );
+  if (sameFinalizer) return `two controllers use the finalizer ${sameFinalizer}.`;
+  const sameResource = twice(resources.map(resourceName));
+  return sameResource && `${sameResource} is defined twice.`;
+}

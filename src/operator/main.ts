@@ -1,0 +1,46 @@
+import { CommanderError } from "commander";
+import { messageOf, toError, UsageError } from "../base/errors.ts";
+import { createLogger } from "../base/logger.ts";
+import type { OperatorDefinition } from "./define-operator.ts";
+import { type Flags, parseFlags } from "./flags.ts";
+import { LeadershipLost } from "./leader-election.ts";
+import { OperatorProcess } from "./process.ts";
+import { collectProcessMetrics } from "./process-metrics.ts";
+
+/** Exits 0 after a signal, 1 on a failure or a lost Lease, and 2 on bad flags. */
+export async function main(definition: OperatorDefinition, args: readonly string[]): Promise<never> {
+  const flags = flagsOrExit(definition, args);
+  const format = flags.logFormat ?? (process.stderr.isTTY ? "text" : "json");
+  const log = createLogger({ level: flags.logLevel, format, write: (line) => void process.stderr.write(line) });
+  // One reconcile's stray promise must not take every other resource down with it.
+  process.on("unhandledRejection", (thrown) =>
+    log.error("A promise was rejected, and nothing awaited it", { error: toError(thrown) }),
+  );
+  try {
+    const operator = new OperatorProcess(definition, { flags, log });
+    if (flags.metricsBindAddress) collectProcessMetrics(operator.registry);
+    for (const signal of ["SIGTERM", "SIGINT"]) {
+      // Once: a second one ends the process in the ordinary way.
+      process.once(signal, () => {
+        log.info(`Stopping on ${signal}`);
+        operator.stop().catch(() => {});
+      });
+    }
+    await operator.ended;
+    log.info("Stopped");
+    process.exit(0);
+  } catch (error) {
+    log.error(messageOf(error), error instanceof UsageError || error instanceof LeadershipLost ? {} : { error });
+    process.exit(1);
+  }
+}
+
+function flagsOrExit({ name, flags }: OperatorDefinition, args: readonly string[]): Flags {
+  try {
+    return parseFlags(name, flags, args);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exit(error.exitCode);
+    process.stderr.write(`${name}: ${messageOf(error)}\n`);
+    process.exit(2);
+  }
+}

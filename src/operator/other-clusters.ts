@@ -1,0 +1,114 @@
+import type { Clock } from "../base/clock.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Logger } from "../base/logger.ts";
+import { Semaphore } from "../base/semaphore.ts";
+import { lifetime } from "../base/signals.ts";
+import { Caches } from "../cache/caches.ts";
+import type { Informer } from "../cache/informer.ts";
+import type { Backend } from "../client/backend.ts";
+import { HttpBackend, type HttpBackendOptions } from "../client/http-backend.ts";
+import { parseUntrustedKubeconfig } from "../client/kubeconfig.ts";
+import type { Connection, OtherClusters } from "../controller/environment.ts";
+import { WaitError } from "../controller/outcome.ts";
+import { Secret } from "../kinds/core.ts";
+import { keyOf } from "../resource/metadata.ts";
+import { requirementsOf } from "../resource/selector.ts";
+
+/** Marks the Secrets that describe clusters, so that the operator holds no other in memory. */
+const CLUSTER_LABEL = "trimtab.dev/cluster";
+const REQUESTS_AT_ONCE = 32;
+const REQUEST_TIMEOUT_MS = 15_000;
+
+export interface DirectoryOptions {
+  readonly home: Caches;
+  readonly namespace: string;
+  readonly http: HttpBackendOptions;
+  readonly log: Logger;
+  readonly clock: Clock;
+  readonly signal: AbortSignal;
+}
+
+/** The other clusters, each a Secret in the operator's namespace with the keys `kubeconfig` and `namespaces`. */
+export class ClusterDirectory implements OtherClusters {
+  readonly #options: DirectoryOptions;
+  readonly #secrets: Informer;
+  readonly #open = new Map<string, Connection & { close(): void }>();
+  readonly #listeners: ((name: string) => void)[] = [];
+
+  constructor(options: DirectoryOptions) {
+    this.#options = options;
+    this.#secrets = options.home.informer({
+      kind: Secret,
+      namespace: options.namespace,
+      labels: requirementsOf(CLUSTER_LABEL),
+    });
+    this.#secrets.onChange((change) => {
+      const [previous, current] = [change.previous, change.current] as (Secret | undefined)[];
+      const { name } = ((current ?? previous) as Secret).metadata;
+      if (previous?.data?.kubeconfig !== current?.data?.kubeconfig) {
+        this.#open.get(name)?.close();
+        this.#open.delete(name);
+      }
+      this.#announce(name);
+    });
+  }
+
+  onChange(listener: (name: string) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  connect(name: string, namespace: string | undefined): Connection {
+    const key = keyOf({ namespace: this.#options.namespace, name });
+    const secret = this.#secrets.store.get(key) as Secret | undefined;
+    if (!secret) {
+      throw new WaitError(
+        "ClusterUnknown",
+        `There is no cluster "${name}": no Secret ${key} has the label ${CLUSTER_LABEL}.`,
+      );
+    }
+    const allowed: readonly string[] = textOf(secret, "namespaces").match(/[^,\s]+/g) ?? [];
+    if (!allowed.includes("*") && !allowed.includes(namespace ?? "*")) {
+      const who = namespace ? `Namespace ${namespace}` : "A cluster-scoped resource";
+      throw new WaitError(
+        "ClusterNotAllowed",
+        `${who} may not use cluster ${name}. Add ${namespace ?? "*"} to "namespaces" in Secret ${key}.`,
+      );
+    }
+    try {
+      return this.#open.get(name) ?? this.#dial(name, textOf(secret, "kubeconfig"), `"kubeconfig" in Secret ${key}`);
+    } catch (error) {
+      throw new WaitError("ClusterMisconfigured", messageOf(error));
+    }
+  }
+
+  #dial(name: string, kubeconfig: string, source: string): Connection {
+    const { http, clock, signal } = this.#options;
+    const log = this.#options.log.child({ cluster: name });
+    const inner = new HttpBackend(parseUntrustedKubeconfig(kubeconfig, source), {
+      ...http,
+      log,
+      requestTimeoutMs: REQUEST_TIMEOUT_MS,
+    });
+    // Runs give up their worker's place while they are here, so this is what bounds them.
+    const turns = new Semaphore(REQUESTS_AT_ONCE);
+    const backend: Backend = {
+      send: (request) => turns.run(() => inner.send(request)),
+      watch: (request) => inner.watch(request),
+    };
+    const open = lifetime(signal);
+    open.signal.addEventListener("abort", () => inner.close());
+    const caches = new Caches(backend, log, clock, open.signal);
+    caches.health.onChange(() => this.#announce(name));
+    const connection = { name, backend, caches, close: (): void => open.abort() };
+    this.#open.set(name, connection);
+    return connection;
+  }
+
+  #announce(name: string): void {
+    for (const listener of this.#listeners) listener(name);
+  }
+}
+
+function textOf({ data }: Secret, key: string): string {
+  return new TextDecoder().decode(Buffer.from(data?.[key] ?? "", "base64"));
+}

@@ -1,0 +1,238 @@
+// One running operator, and the order in which its parts start.
+import { hash, randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { Registry } from "prom-client";
+import { type Clock, systemClock } from "../base/clock.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Logger } from "../base/logger.ts";
+import { Caches } from "../cache/caches.ts";
+import { Client } from "../client/client.ts";
+import type { ClusterConfig } from "../client/cluster-config.ts";
+import { HttpBackend, type HttpBackendOptions } from "../client/http-backend.ts";
+import { loadClusterConfig } from "../client/kubeconfig.ts";
+import type { Environment } from "../controller/environment.ts";
+import { controllerMetrics } from "../controller/metrics.ts";
+import { ControllerRunner } from "../controller/runner.ts";
+import { formatSelector } from "../resource/selector.ts";
+import type { OperatorDefinition } from "./define-operator.ts";
+import type { Flags } from "./flags.ts";
+import { LeaderElection } from "./leader-election.ts";
+import { Lifecycle } from "./lifecycle.ts";
+import { installNames } from "./names.ts";
+import { ClusterDirectory } from "./other-clusters.ts";
+import { checksRoute, metricsRoute, serve } from "./probes.ts";
+import { leadershipMetric, requestMetrics } from "./process-metrics.ts";
+import { type Check, metricsIn, type SetupContext } from "./setup.ts";
+
+/** Logged when the caches have synced. With leader election, the process may still be a standby. */
+export const STARTED = "Started";
+
+export interface ProcessOptions {
+  readonly flags: Flags;
+  readonly log: Logger;
+  /** Stands in for what `setup` would return. */
+  readonly deps?: unknown;
+  readonly clock?: Clock;
+  readonly http?: HttpBackendOptions;
+}
+
+export class OperatorProcess {
+  readonly registry = new Registry();
+  /** Resolves when it has stopped, and rejects if it failed. */
+  readonly ended: Promise<void>;
+  readonly #definition: OperatorDefinition;
+  readonly #flags: Flags;
+  readonly #log: Logger;
+  readonly #clock: Clock;
+  readonly #config: ClusterConfig;
+  readonly #namespace: string;
+  readonly #http: HttpBackendOptions;
+  readonly #backend: HttpBackend;
+  readonly #caches: Caches;
+  readonly #life: Lifecycle;
+  readonly #healthChecks = new Map<string, Check>();
+  readonly #readyChecks = new Map<string, Check>();
+  readonly #leaderTasks: (() => Promise<void>)[] = [];
+  #ready = false;
+
+  constructor(definition: OperatorDefinition, { flags, log, deps, clock = systemClock, http }: ProcessOptions) {
+    this.#definition = definition;
+    this.#flags = flags;
+    this.#log = log;
+    this.#clock = clock;
+    this.#config = loadClusterConfig(flags);
+    this.#namespace = ownNamespace(definition.name, flags, this.#config);
+    this.#http = {
+      userAgent: definition.name,
+      qps: flags.kubeApiQps,
+      log,
+      onResponse: requestMetrics(this.registry),
+      ...http,
+    };
+    this.#backend = new HttpBackend(this.#config, this.#http);
+    this.#life = new Lifecycle(clock, log);
+    this.#life.onClose(() => this.#backend.close());
+    this.#caches = new Caches(this.#backend, log, clock, this.#life.aborting);
+    this.#start(deps).catch((error) => (this.#life.stopping.aborted ? undefined : this.#life.fail(error)));
+    this.ended = this.#life.ended(flags.gracefulShutdownTimeout);
+  }
+
+  stop(): Promise<void> {
+    this.#life.stop();
+    return this.ended;
+  }
+
+  /** Stops as if the process had been killed: nothing is finished, and the Lease is not released. */
+  kill(): Promise<void> {
+    this.#backend.close();
+    this.#life.fail(new Error("The operator was killed."));
+    return this.ended.catch(() => {});
+  }
+
+  async #start(givenDeps: unknown): Promise<void> {
+    const { name, setup } = this.#definition;
+    const { context, server } = this.#config;
+    const { namespace: namespaces, watchLabelSelector } = this.#flags;
+    this.#log.info(`Starting ${name}`, {
+      context,
+      server,
+      namespaces,
+      selector: formatSelector(watchLabelSelector) || undefined,
+    });
+    await this.#listen();
+    const deps = givenDeps ?? (await setup?.(this.#setupContext()));
+    const election = this.#flags.leaderElect ? this.#election() : undefined;
+    const runners = this.#runners({ deps, beforeWrite: election && ((): void => election.assertLeader()) });
+    await this.#caches.start();
+    this.#ready = true;
+    this.#log.info(STARTED);
+    this.#life.add(this.#lead(runners, election));
+  }
+
+  async #lead(runners: readonly ControllerRunner[], election: LeaderElection | undefined): Promise<void> {
+    const life = this.#life;
+    if (election) {
+      life.onClose(() => election.release());
+      await election.acquire(life.stopping);
+      // Renewals go on through the grace period.
+      election.hold(life.aborting).catch((error) => life.fail(error));
+      // Our watches may lag behind what the last leader wrote.
+      await this.#caches.catchUp();
+    }
+    life.stopping.throwIfAborted();
+    this.#log.info("Reconciling", { controllers: this.#definition.controllers.map(({ name }) => name) });
+    await Promise.all([
+      ...runners.map((runner) => runner.run(life.stopping)),
+      ...this.#leaderTasks.map((task) => task()),
+    ]);
+  }
+
+  async #listen(): Promise<void> {
+    const { metricsBindAddress, healthProbeBindAddress } = this.#flags;
+    this.#healthChecks.set("watches", () => this.#caches.health.check());
+    this.#readyChecks.set("started", () => {
+      this.#life.stopping.throwIfAborted();
+      if (!this.#ready) throw this.#caches.problem ?? new Error("The operator is starting.");
+    });
+    const probes = { "/healthz": checksRoute(this.#healthChecks), "/readyz": checksRoute(this.#readyChecks) };
+    const servers = [
+      ["health", "--health-probe-bind-address", healthProbeBindAddress, probes],
+      ["metrics", "--metrics-bind-address", metricsBindAddress, { "/metrics": metricsRoute(this.registry) }],
+    ] as const;
+    for (const [name, flag, address, routes] of servers) {
+      if (!address) continue;
+      const { url, close } = await serve(flag, address, routes);
+      this.#life.onClose(close);
+      this.#log.info(`Serving ${name}`, { url });
+    }
+  }
+
+  #setupContext(): SetupContext {
+    const life = this.#life;
+    return {
+      flags: this.#flags.own,
+      client: new Client(this.#backend, { namespace: this.#namespace, fieldManager: this.#definition.name }),
+      namespace: this.#namespace,
+      log: this.#log,
+      metrics: metricsIn(this.registry),
+      signal: life.stopping,
+      healthCheck: (name, check) => void this.#healthChecks.set(name, check),
+      readyCheck: (name, check) => void this.#readyChecks.set(name, check),
+      onStop: (close) => life.onClose(close),
+      task: (name, run, { leaderOnly = true } = {}): void => {
+        const task = async (): Promise<void> => {
+          try {
+            await run(life.stopping);
+          } catch (error) {
+            if (!life.stopping.aborted)
+              throw new Error(`The task "${name}" failed: ${messageOf(error)}`, { cause: error });
+          }
+        };
+        if (leaderOnly) this.#leaderTasks.push(task);
+        else life.add(task());
+      },
+    };
+  }
+
+  #election(): LeaderElection {
+    const flags = this.#flags;
+    const shard = formatSelector(flags.watchLabelSelector);
+    const name = flags.leaderElectionId ?? this.#definition.name + (shard && `-${hash("sha256", shard).slice(0, 8)}`);
+    const lease = { name, namespace: flags.leaderElectionNamespace ?? this.#namespace };
+    const election = new LeaderElection({
+      backend: this.#backend,
+      lease,
+      identity: `${hostname()}_${randomUUID()}`,
+      leaseDurationMs: flags.leaderElectLeaseDuration,
+      renewDeadlineMs: flags.leaderElectRenewDeadline,
+      retryPeriodMs: flags.leaderElectRetryPeriod,
+      clock: this.#clock,
+      log: this.#log.child({ lease: `${lease.namespace}/${name}` }),
+    });
+    leadershipMetric(this.registry, name, () => election.isLeader);
+    return election;
+  }
+
+  #runners(parts: Pick<Environment, "deps" | "beforeWrite" | "admit">): ControllerRunner[] {
+    const { name, controllers } = this.#definition;
+    const common = { log: this.#log, clock: this.#clock };
+    const abort = this.#life.aborting;
+    const env: Environment = {
+      ...parts,
+      ...common,
+      abort,
+      operatorName: name,
+      home: { name: "", backend: this.#backend, caches: this.#caches },
+      namespaces: this.#flags.namespace,
+      shard: this.#flags.watchLabelSelector,
+      otherClusters: controllers.some(({ otherClusters }) => otherClusters)
+        ? new ClusterDirectory({
+            ...common,
+            home: this.#caches,
+            namespace: this.#namespace,
+            http: this.#http,
+            signal: abort,
+          })
+        : undefined,
+    };
+    const observerFor = controllerMetrics(this.registry);
+    return controllers.map((controller) => {
+      const runner = new ControllerRunner(
+        controller,
+        env,
+        observerFor(controller.name),
+        this.#flags.maxConcurrentReconciles,
+      );
+      this.#healthChecks.set(`controller-${controller.name}`, () => runner.checkHealth());
+      return runner;
+    });
+  }
+}
+
+/** Outside a pod it is where the install would be, which is also where the generated Role grants access. */
+function ownNamespace(name: string, flags: Flags, config: ClusterConfig): string {
+  return (
+    flags.operatorNamespace ??
+    (config.inCluster ? config.namespace : (flags.leaderElectionNamespace ?? installNames(name).namespace))
+  );
+}

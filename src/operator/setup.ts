@@ -1,0 +1,68 @@
+import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+import type { Logger } from "../base/logger.ts";
+import type { Client } from "../client/client.ts";
+
+type Labels<Label extends string> = Readonly<Record<Label, string>>;
+
+export interface MetricOptions<Label extends string> {
+  readonly name: string;
+  readonly help: string;
+  readonly labels?: readonly Label[];
+}
+
+interface Metric<Label extends string> {
+  /** Drops one series, as when its resource is gone. */
+  remove(labels: Labels<Label>): void;
+}
+
+/** Makes Prometheus metrics, which are served beside the runtime's. */
+export interface Metrics {
+  counter<const Label extends string = never>(
+    options: MetricOptions<Label>,
+  ): Metric<Label> & { inc(labels: Labels<Label>, by?: number): void };
+  gauge<const Label extends string = never>(
+    options: MetricOptions<Label>,
+  ): Metric<Label> & { set(labels: Labels<Label>, value: number): void };
+  histogram<const Label extends string = never>(
+    options: MetricOptions<Label> & { readonly buckets?: readonly number[] },
+  ): Metric<Label> & { observe(labels: Labels<Label>, value: number): void };
+}
+
+/** Passes unless it throws. */
+export type Check = () => unknown;
+
+/** What an operator's `setup` is given. */
+export interface SetupContext<Flags = unknown> {
+  readonly flags: Flags;
+  /** Uncached, and in the operator's own namespace. Declare its RBAC under the operator's `rules`. */
+  readonly client: Client;
+  /** The namespace that the operator runs in. */
+  readonly namespace: string;
+  readonly log: Logger;
+  readonly metrics: Metrics;
+  /** Aborts when the operator starts to stop. */
+  readonly signal: AbortSignal;
+  /** Adds to `/healthz`, whose failure restarts the pod. */
+  healthCheck(name: string, check: Check): void;
+  /** Adds to `/readyz`. */
+  readyCheck(name: string, check: Check): void;
+  /** Runs beside the controllers until the signal aborts, by default on the leader alone. A throw stops the operator. */
+  task(name: string, run: (signal: AbortSignal) => Promise<void>, options?: { readonly leaderOnly?: boolean }): void;
+  /** Runs at the very end, last added first: close pools here. */
+  onStop(close: () => unknown): void;
+}
+
+export function metricsIn(registry: Registry): Metrics {
+  const config = ({ name, help, labels = [] }: MetricOptions<string>): ConstructorParameters<typeof Counter>[0] => ({
+    name,
+    help,
+    labelNames: labels,
+    registers: [registry],
+  });
+  return {
+    counter: (options) => new Counter(config(options)),
+    gauge: (options) => new Gauge({ ...config(options), collect: undefined }),
+    histogram: ({ buckets, ...options }) =>
+      new Histogram({ ...config(options), collect: undefined, ...(buckets && { buckets: [...buckets] }) }),
+  };
+}

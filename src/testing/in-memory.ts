@@ -1,0 +1,82 @@
+import { systemClock } from "../base/clock.ts";
+import { silentLogger } from "../base/logger.ts";
+import { lifetime } from "../base/signals.ts";
+import { Caches } from "../cache/caches.ts";
+import { Client, locate, type Target } from "../client/client.ts";
+import type { Controller, ControllerDefinition } from "../controller/define-controller.ts";
+import type { Environment } from "../controller/environment.ts";
+import { Reconciler } from "../controller/reconciler.ts";
+import type { Kind, ObjectOf } from "../resource/kind.ts";
+import { keyOf } from "../resource/metadata.ts";
+import { MemoryBackend } from "./memory/memory-backend.ts";
+
+/** What one reconcile in memory came to. */
+export interface ReconcileReport<K extends Kind = Kind> {
+  readonly outcome: "done" | "waiting" | "failed" | "stalled" | "conflict";
+  readonly reason?: string;
+  readonly message?: string;
+  /** What the function threw. */
+  readonly error?: Error;
+  /** The resource as it is stored now. Undefined once its deletion is complete. */
+  readonly resource: ObjectOf<K> | undefined;
+  /** Such as `apply Deployment default/web`. Events are not among them. */
+  readonly writes: readonly string[];
+  /** When it would run again if nothing woke it. */
+  readonly nextRunInMs: number | undefined;
+}
+
+/** A controller over an in-memory API server. Nothing runs until the test calls `reconcile`. */
+export interface InMemoryController<K extends Kind> {
+  /** Its namespace is `default`. */
+  readonly client: Client;
+  /** Runs `reconcile` once, or `cleanup` if the resource is being deleted, as a freshly started operator would. */
+  reconcile(resource: Target): Promise<ReconcileReport<K>>;
+}
+
+/** Tests a controller with no cluster, in milliseconds. `deps` is what the operator's `setup` would return. */
+export function inMemory<K extends Kind, Deps>(
+  controller: Controller<Deps, K>,
+  ...[deps]: undefined extends Deps ? [deps?: NoInfer<Deps>] : [deps: NoInfer<Deps>]
+): InMemoryController<K> {
+  const backend = new MemoryBackend();
+  const client = new Client(backend, { namespace: "default" });
+  const definition = controller["~definition"] as ControllerDefinition;
+  return {
+    client,
+    async reconcile(target): Promise<ReconcileReport<K>> {
+      const key = locate(controller.kind, target, "default");
+      const { signal, abort } = lifetime();
+      const caches = new Caches(backend, silentLogger, systemClock, signal);
+      const env: Environment = {
+        operatorName: "test-operator",
+        home: { name: "", backend, caches },
+        namespaces: [],
+        shard: [],
+        deps,
+        log: silentLogger,
+        clock: systemClock,
+        abort: signal,
+      };
+      try {
+        const reconciler = new Reconciler(definition, env, () => {});
+        caches.health.onChange(() => abort(caches.problem));
+        await caches.start();
+        const pass = await reconciler.pass(keyOf(key));
+        if (!pass)
+          throw new Error(
+            `There is no ${controller.kind.kind} ${keyOf(key)} to reconcile. Create it with the client first.`,
+          );
+        const { type: outcome, ...details } = pass.outcome;
+        return {
+          outcome,
+          ...details,
+          resource: await client.get(controller.kind, key),
+          writes: pass.writes,
+          nextRunInMs: pass.nextRunInMs,
+        };
+      } finally {
+        abort();
+      }
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse } from "yaml";
+import { SubjectAccessReview } from "../../kinds/authorization.ts";
+import { type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
+import type { OperatorDefinition } from "../../operator/define-operator.ts";
+import { installNames } from "../../operator/names.ts";
+import type { Cluster } from "../cluster.ts";
+import { writeKubeconfig } from "../control-plane/credentials.ts";
+import { eventually } from "../eventually.ts";
+import type { FaultProxy } from "../fault-proxy/fault-proxy.ts";
+
+/** Installs the CRDs and the generated RBAC, and returns a kubeconfig of the operator's ServiceAccount. */
+export async function installOperator(
+  cluster: Cluster,
+  operator: OperatorDefinition,
+  options: RbacOptions,
+): Promise<string> {
+  const { namespace, manager } = installNames(operator.name);
+  const manifests = rbacFor(operator, options);
+  await cluster.install(...operator.resources);
+  for (const { kind, object } of manifests) await cluster.client.apply(kind, object);
+  // The authorizer learns of roles through a cache of its own.
+  for (const { object } of manifests) {
+    const rule = (object as { rules?: PolicyRule[] }).rules?.at(-1);
+    if (!rule) continue;
+    const [resource, subresource] = rule.resources[0]?.split("/") ?? [];
+    const { apiGroups, verbs, resourceNames } = rule;
+    const asked = {
+      group: apiGroups[0],
+      resource,
+      subresource,
+      verb: verbs[0],
+      name: resourceNames?.[0],
+      namespace: object.metadata.namespace,
+    };
+    const spec = { user: `system:serviceaccount:${namespace}:${manager}`, resourceAttributes: asked };
+    await eventually(async () => (await cluster.client.create(SubjectAccessReview, { spec })).status?.allowed === true);
+  }
+  return cluster.kubeconfigFor({ namespace, serviceAccount: manager });
+}
+
+/** The same user, by way of the proxy. */
+export async function throughProxy(cluster: Cluster, kubeconfig: string, proxy: FaultProxy): Promise<string> {
+  const [own, proxied] = await Promise.all(
+    [kubeconfig, proxy.kubeconfig].map(async (file) => parse(await readFile(file, "utf8"))),
+  );
+  const path = join(cluster.handle.folder, `${randomUUID()}.kubeconfig`);
+  await writeKubeconfig(path, proxied.clusters[0].cluster, own.users[0].user.token, own.contexts[0].context.namespace);
+  return path;
+}
