@@ -13,14 +13,25 @@ export default defineConfig({
   test: {
     projects: [
       {
+        test: {
+          name: "types",
+          include: [],
+          typecheck: { enabled: true, only: true, tsconfig: "test/types/tsconfig.json" },
+        },
+      },
+      {
         extends: true,
-        test: { name: "unit", include: ["src/**/*.test.ts", "scripts/**/*.test.ts"], testTimeout: 30_000 },
+        test: {
+          name: "unit",
+          include: ["src/**/*.test.ts", "scripts/**/*.test.ts", "operators/*/src/**/*.test.ts"],
+          testTimeout: 30_000,
+        },
       },
       {
         extends: true,
         test: {
           name: "cluster",
-          include: ["test/**/*.test.ts"],
+          include: ["test/**/*.test.ts", "operators/*/test/**/*.test.ts"],
           globalSetup: "test/support/global-setup.ts",
           testTimeout: 120_000,
           hookTimeout: 120_000,

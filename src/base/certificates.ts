@@ -72,22 +72,8 @@ function toPem(cert: string, key: webcrypto.CryptoKey): Certificate {
   return { cert: `${cert}\n`, key: KeyObject.from(key).export({ type: "pkcs8", format: "pem" }).toString() };
 }
 
-let loading: Promise<X509> | undefined;
-
 /** Loaded on first use, so that an operator without webhooks does not pay for it at start. */
-function loadX509(): Promise<X509> {
-  loading ??= importWithReflectMetadata();
-  return loading;
-}
-
-// The library's injector will not load without these two functions, though it stores nothing through them.
-// They are lent for the import alone, so that the author's program finds `Reflect` as it left it.
-async function importWithReflectMetadata(): Promise<X509> {
-  const missing = ["getMetadata", "getOwnMetadata"].filter((name) => !(name in Reflect));
-  for (const name of missing) Reflect.set(Reflect, name, () => undefined);
-  try {
-    return await import("@peculiar/x509");
-  } finally {
-    for (const name of missing) Reflect.deleteProperty(Reflect, name);
-  }
+async function loadX509(): Promise<X509> {
+  await import("reflect-metadata/lite");
+  return import("@peculiar/x509");
 }

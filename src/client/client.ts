@@ -102,7 +102,9 @@ export class Client {
     options: ListOptions & { readonly resourceVersion?: string } = {},
   ): Promise<AsyncIterable<WatchEvent<ObjectOf<K>>>> {
     const request = this.#collection("watch", kind, options);
-    return this.#backend.watch({ ...request, query: { ...request.query, resourceVersion: options.resourceVersion } });
+    // With no version at all, a server on etcd 3.4 can stall for seconds.
+    const { resourceVersion = "0" } = options;
+    return this.#backend.watch({ ...request, query: { ...request.query, resourceVersion } });
   }
 
   async create<K extends Kind>(kind: K, object: InputOf<K>, options: WriteOptions = {}): Promise<ObjectOf<K>> {
@@ -112,7 +114,9 @@ export class Client {
 
   /** Replaces the object. It fails with a conflict unless `metadata.resourceVersion` is current. */
   async update<K extends Kind>(kind: K, object: ObjectOf<K>, options: WriteOptions = {}): Promise<ObjectOf<K>> {
-    return this.#write({ verb: "update", ...this.#locate(kind, object), body: typed(kind, object) }, options);
+    // A cached object holds only part of its managedFields. Left out, they stay as they are stored.
+    const body = typed(kind, { ...object, metadata: { ...object.metadata, managedFields: undefined } });
+    return this.#write({ verb: "update", ...this.#locate(kind, object), body }, options);
   }
 
   /** Server-side apply. It takes fields from other managers unless `force` is false. */

@@ -58,49 +58,63 @@ export interface ReadOptions {
   readonly live?: boolean;
 }
 
-/** Reads and writes in one cluster. Names without a namespace are in the resource's. */
-export interface ClusterContext<Primary extends Kind, D extends Declared> {
+/** Reads and writes in one cluster: what `ctx.cluster` gives, and a part of every `ctx`. */
+export type ClusterContext<D extends Declared> = ClusterCalls<
+  Under<D, keyof Declared>,
+  Under<D, "owns">,
+  Under<D, "writes">,
+  Under<D, "shares">
+>;
+
+/** The type of `ctx`, for a function of your own. It need name only the kinds that it uses. */
+export type Context<Primary extends Kind, D extends Declared = Record<never, never>> = RunCalls<
+  Primary,
+  Under<D, keyof Declared>,
+  Under<D, "owns">,
+  Under<D, "writes">,
+  Under<D, "shares">
+>;
+
+/** Names without a namespace are in the resource's. */
+interface ClusterCalls<in Read extends Kind, in Owned extends Kind, in Written extends Kind, in Shared extends Kind> {
   /** The object, or `undefined`. A later change to it, its creation included, wakes this resource. */
-  get<K extends Primary | Under<D, keyof Declared>>(
-    kind: K,
-    target: Target,
-    options?: ReadOptions,
-  ): Promise<ObjectOf<K> | undefined>;
+  get<K extends Read>(kind: K, target: Target, options?: ReadOptions): Promise<ObjectOf<K> | undefined>;
   /** The matching objects that the declaration caches, by name. A later change to that set wakes this resource. */
-  list<K extends Primary | Under<D, keyof Declared>>(
+  list<K extends Read>(
     kind: K,
     options?: ListFilter & ReadOptions & { readonly allNamespaces?: boolean },
   ): Promise<readonly ObjectOf<K>[]>;
   /** Makes a child match `object`, and returns it. Its name defaults to the resource's. Sends nothing if it matches. */
-  apply<K extends Under<D, "owns">>(kind: K, object: InputOf<K>, options?: ApplyOptions<K>): Promise<ObjectOf<K>>;
+  apply<K extends Owned>(kind: K, object: InputOf<K>, options?: ApplyOptions<K>): Promise<ObjectOf<K>>;
   /** Creates a new child on each call, named from `metadata.generateName`. Later runs `retain` it, or `prune` takes it. */
-  create<K extends Under<D, "owns">>(
-    kind: K,
-    object: InputOf<K>,
-    options?: Pick<ApplyOptions, "lifetime">,
-  ): Promise<ObjectOf<K>>;
+  create<K extends Owned>(kind: K, object: InputOf<K>, options?: Pick<ApplyOptions, "lifetime">): Promise<ObjectOf<K>>;
   /** Spares a child that this run does not apply from `prune`. */
-  retain(kind: Under<D, "owns">, target: Target): void;
+  retain(kind: Owned, target: Target): void;
   /** Owns some fields of another party's object, until they are pruned or the resource is deleted. Waits for the object. */
-  share<K extends Under<D, "shares">>(
+  share<K extends Shared>(
     kind: K,
     fields: DeepPartial<InputOf<K>> & { readonly metadata: ObjectKey },
   ): Promise<ObjectOf<K>>;
   /** A JSON merge patch, or a JSON patch. A merge patch that would change nothing is not sent. */
-  patch<K extends Under<D, "writes">>(
+  patch<K extends Written>(
     kind: K,
     target: Target,
     patch: MergePatch<ObjectOf<K>> | readonly JsonPatchOperation[],
   ): Promise<ObjectOf<K>>;
   /** Deletes an object of a kind under `writes`, or one of this resource's children. Returns whether there was one. */
-  delete(kind: Under<D, "writes" | "owns">, target: Target, options?: Omit<DeleteOptions, "signal">): Promise<boolean>;
+  delete(kind: Written | Owned, target: Target, options?: Omit<DeleteOptions, "signal">): Promise<boolean>;
   /** Every other verb and subresource. Declare their RBAC under `rules`. */
   readonly client: Client;
 }
 
 /** One run's access to the cluster and to the resource's status. Every call throws once the run has ended. */
-export interface Context<Primary extends Kind, D extends Declared = Record<never, never>>
-  extends ClusterContext<Primary, D> {
+export interface RunCalls<
+  Primary extends Kind,
+  in Read extends Kind,
+  in Owned extends Kind,
+  in Written extends Kind,
+  in Shared extends Kind,
+> extends ClusterCalls<Primary | Read, Owned, Written, Shared> {
   /** A draft, starting as the stored status. It is written when the run ends, if it changed, also after a throw. */
   readonly status: StatusOf<Primary>;
   /** Writes the draft now, and throws if the resource has changed since this run saw it. */
@@ -113,11 +127,11 @@ export interface Context<Primary extends Kind, D extends Declared = Record<never
   /** Runs again after this time at the latest, whatever this run and those until then come to. */
   requeueAfter(delay: Duration): void;
   /** Deletes the children, in every cluster, that this run has not applied or retained. Call it after the last apply. */
-  prune(...kinds: Under<D, "owns" | "shares">[]): Promise<void>;
+  prune(...kinds: Owned | Shared[]): Promise<void>;
   /** Records an event on the resource. Repeats are folded into one. */
   event(reason: string, message: string, type?: "Normal" | "Warning"): void;
   /** The same calls in another cluster, for a controller with `otherClusters`. Waits while it cannot be reached. */
-  cluster(name: string): Promise<ClusterContext<never, D>>;
+  cluster(name: string): Promise<ClusterCalls<Read, Owned, Written, Shared>>;
   readonly log: Logger;
   /** Aborts on time-out, shutdown and loss of leadership. Pass it to every outside call. */
   readonly signal: AbortSignal;

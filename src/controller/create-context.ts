@@ -43,7 +43,7 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
   };
 }
 
-function clusterContext(visit: Visit): ClusterContext<Kind, Required<Declared>> {
+function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
   const { calls, ledger } = visit.run;
   const applying = <T>(write: () => Promise<T>): Promise<T> => calls.track(() => ledger.applying(write));
   return {

@@ -4,7 +4,7 @@ import type { Logger } from "../base/logger.ts";
 import type { Kind, ObjectOf } from "../resource/kind.ts";
 import type { KubeObject, ObjectKey } from "../resource/metadata.ts";
 import { isResource } from "../resource/resource.ts";
-import type { Context, Declared } from "./context.ts";
+import type { Context, Declared, RunCalls } from "./context.ts";
 import type { Outcome, Result } from "./outcome.ts";
 import { asWatch, type Declaration, type DeclaredKind, isMetadataOnly, type Watch } from "./watch.ts";
 
@@ -63,18 +63,17 @@ interface Settings<Deps> {
   readonly forget?: (resource: ObjectKey, deps: Deps) => void;
 }
 
-type Handler<K extends Kind, D extends Declared, Deps> = (
+type Handler<K extends Kind, Owns, Reads, Writes, Shares, Deps> = (
   resource: ObjectOf<K>,
-  ctx: Context<K, D>,
+  ctx: RunCalls<
+    K,
+    DeclaredKind<Owns | Reads | Writes | Shares>,
+    DeclaredKind<Owns>,
+    DeclaredKind<Writes>,
+    DeclaredKind<Shares>
+  >,
   deps: Deps,
 ) => Promise<Result> | Result;
-
-type Kinds<Owns, Reads, Writes, Shares> = {
-  owns: DeclaredKind<Owns>;
-  reads: DeclaredKind<Reads>;
-  writes: DeclaredKind<Writes>;
-  shares: DeclaredKind<Shares>;
-};
 
 export interface ControllerOptions<K extends Kind, Owns, Reads, Writes, Shares, Watches, Deps> extends Settings<Deps> {
   /** Kinds of children, for `ctx.apply` and `ctx.create`. */
@@ -88,9 +87,9 @@ export interface ControllerOptions<K extends Kind, Owns, Reads, Writes, Shares, 
   /** Kinds whose changes wake resources that have not read them: `watch(Kind, { wakes })`. They can be read too. */
   readonly watches?: readonly Watches[];
   /** Brings the world in line with the resource. It must be safe to repeat. */
-  readonly reconcile: Handler<K, NoInfer<Kinds<Owns, Reads | Watches, Writes, Shares>>, Deps>;
+  readonly reconcile: Handler<K, Owns, Reads | Watches, Writes, Shares, Deps>;
   /** Runs when the resource is deleted, which is held up until this returns. It must be safe to repeat. */
-  readonly cleanup?: Handler<K, NoInfer<Kinds<Owns, Reads | Watches, Writes, Shares>>, Deps>;
+  readonly cleanup?: Handler<K, Owns, Reads | Watches, Writes, Shares, Deps>;
 }
 
 export type Role = "primary" | keyof Declared;

@@ -7,6 +7,8 @@ import { isResource, type Resource } from "../resource/resource.ts";
 import { main } from "./main.ts";
 import type { SetupContext } from "./setup.ts";
 
+type NoFlags = z.ZodObject<Record<never, never>>;
+
 export interface OperatorOptions<Deps, Flags extends z.ZodObject> {
   /** Names the install (`NAME-system`), the Lease and the children's `managed-by` label, so do not change it later. */
   readonly name: string;
@@ -42,9 +44,15 @@ export interface Operator<Deps = unknown> {
 }
 
 /** Gathers controllers into one program. Its CRDs, RBAC and install manifests all follow from this. */
-export function defineOperator<Deps = undefined, Flags extends z.ZodObject = z.ZodObject<Record<never, never>>>(
-  options: OperatorOptions<Deps, Flags>,
-): Operator<Deps> {
+export function defineOperator<Deps = never, Flags extends z.ZodObject = NoFlags>(
+  options: OperatorOptions<Deps, Flags> & { readonly setup: unknown },
+): Operator<Deps>;
+export function defineOperator(
+  options: OperatorOptions<undefined, z.ZodObject> & { readonly setup?: undefined },
+): Operator<undefined>;
+export function defineOperator(
+  options: OperatorOptions<never, z.ZodObject> | OperatorOptions<undefined, z.ZodObject>,
+): Operator {
   const { name, flags, rules = [] } = options;
   const controllers = (options.controllers ?? []).map(
     (controller) => controller["~definition"] as ControllerDefinition,

@@ -1,5 +1,7 @@
 import { type ClusterHandle, startCluster } from "trimtab/testing";
 import type { TestProject } from "vitest/node";
+import { Application } from "../../operators/application/src/application.ts";
+import { Thing } from "./things.ts";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -8,7 +10,7 @@ declare module "vitest" {
 }
 
 export default async function setup(project: TestProject) {
-  const cluster = await startCluster({ audit: true, context: false });
+  const cluster = await startCluster({ audit: true, context: false, crds: [Thing, Application] });
   project.provide("cluster", cluster.handle);
   return () => cluster.stop();
 }

@@ -41,28 +41,34 @@ function covers(desired: unknown, live: unknown, ours: Fields | undefined, other
 
 function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, others: readonly Fields[]): boolean {
   if (!desired.every(isObject)) return desired.every((value) => `v:${JSON.stringify(value)}` in ours);
-  const keys = Object.keys(ours)
-    .filter((key) => key.startsWith("k:"))
-    .map((key) => ({ key, fields: JSON.parse(key.slice(2)) as JsonObject }));
-  const keyNames = Object.keys(keys[0]?.fields ?? {});
-  const valuesOf = (item: unknown, names: readonly string[]): string =>
-    JSON.stringify(names.map((name) => valueAt(item, [name])));
   const liveItems: readonly unknown[] = Array.isArray(live) ? live : [];
-  const positions = new Map(liveItems.map((item, position) => [valuesOf(item, keyNames), position]));
-  const byValues = new Map(keys.map((entry) => [valuesOf(entry.fields, keyNames), entry]));
-  // An item may leave a key field to its default, as ports do with `protocol`. It then matches what no other item names.
-  const named = new Set(desired.map((item) => byValues.get(valuesOf(item, keyNames))));
+  const positions = new Map(keysOf(liveItems, ours).map((key, position) => [key, position]));
   let lastPosition = -1;
-  return desired.every((item) => {
-    const given = keyNames.filter((name) => item[name] !== undefined);
-    const entry =
-      byValues.get(valuesOf(item, keyNames)) ??
-      keys.find((each) => !named.has(each) && valuesOf(each.fields, given) === valuesOf(item, given));
-    const position = (entry && positions.get(valuesOf(entry.fields, keyNames))) ?? -1;
+  return keysOf(desired, ours).every((key, index) => {
+    const position = positions.get(key) ?? -1;
     // Order is in no entry, yet it matters: to init containers, and to `$(VAR)` in env.
-    if (!entry || position <= lastPosition) return false;
+    if (!key || position <= lastPosition) return false;
     lastPosition = position;
-    return covers(item, liveItems[position], step(ours, entry.key), stepAll(others, entry.key));
+    return covers(desired[index], liveItems[position], step(ours, key), stepAll(others, key));
+  });
+}
+
+/** Each item's `k:` key among the fields of its list, if it has one there. */
+function keysOf(items: readonly unknown[], fields: Fields): (string | undefined)[] {
+  const keys = Object.keys(fields)
+    .filter((key) => key.startsWith("k:"))
+    .map((key) => ({ key, values: JSON.parse(key.slice(2)) as JsonObject }));
+  const names = Object.keys(keys[0]?.values ?? {});
+  const idOf = (item: unknown, by: readonly string[]): string =>
+    JSON.stringify(by.map((name) => valueAt(item, [name])));
+  const byId = new Map(keys.map(({ key, values }) => [idOf(values, names), key]));
+  const exact = items.map((item) => byId.get(idOf(item, names)));
+  const taken = new Set(exact);
+  // An item may leave a key field to its default, as ports do with `protocol`. It has the key that no other item names.
+  return items.map((item, index) => {
+    const given = names.filter((name) => valueAt(item, [name]) !== undefined);
+    if (given.length === names.length) return exact[index];
+    return keys.find(({ key, values }) => !taken.has(key) && idOf(values, given) === idOf(item, given))?.key;
   });
 }
 
