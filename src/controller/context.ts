@@ -127,7 +127,7 @@ export interface RunCalls<
   /** Runs again after this time at the latest, whatever this run and those until then come to. */
   requeueAfter(delay: Duration): void;
   /** Deletes the children, in every cluster, that this run has not applied or retained. Call it after the last apply. */
-  prune(...kinds: Owned | Shared[]): Promise<void>;
+  prune(...kinds: (Owned | Shared)[]): Promise<void>;
   /** Records an event on the resource. Repeats are folded into one. */
   event(reason: string, message: string, type?: "Normal" | "Warning"): void;
   /** The same calls in another cluster, for a controller with `otherClusters`. Waits while it cannot be reached. */

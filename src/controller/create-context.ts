@@ -1,5 +1,4 @@
 import { milliseconds } from "../base/duration.ts";
-import type { Kind } from "../resource/kind.ts";
 import { apply, create } from "./children/apply.ts";
 import { prune } from "./children/prune.ts";
 import { share } from "./children/share.ts";
