@@ -48,3 +48,4 @@ export {
 } from "./resource/schema/helpers.ts";
 export type { Rule } from "./resource/schema/structural.ts";
 export type { LabelSelector } from "./resource/selector.ts";
+export { type AdmissionContext, type Draft, defineWebhook, type Webhook } from "./webhook/define-webhook.ts";

@@ -4,6 +4,7 @@ import type { Controller, ControllerDefinition, Permission } from "../controller
 import { identityOf } from "../controller/environment.ts";
 import { resourceName } from "../resource/kind.ts";
 import { isResource, type Resource } from "../resource/resource.ts";
+import type { Webhook, WebhookDefinition } from "../webhook/define-webhook.ts";
 import { main } from "./main.ts";
 import type { SetupContext } from "./setup.ts";
 
@@ -13,6 +14,7 @@ export interface OperatorOptions<Deps, Flags extends z.ZodObject> {
   /** Names the install (`NAME-system`), the Lease and the children's `managed-by` label, so do not change it later. */
   readonly name: string;
   readonly controllers?: readonly Controller<NoInfer<Deps>>[];
+  readonly webhooks?: readonly Webhook<NoInfer<Deps>>[];
   /** Resources to install that no controller here reconciles. */
   readonly resources?: readonly Resource[];
   /** Flags of its own: the field `maxCpu` becomes `--max-cpu`, with its description and default in `--help`. */
@@ -26,6 +28,7 @@ export interface OperatorOptions<Deps, Flags extends z.ZodObject> {
 export interface OperatorDefinition {
   readonly name: string;
   readonly controllers: readonly ControllerDefinition[];
+  readonly webhooks: readonly WebhookDefinition[];
   /** Those whose CRDs this operator installs. */
   readonly resources: readonly Resource[];
   readonly rules: readonly Permission[];
@@ -57,12 +60,14 @@ export function defineOperator(
   const controllers = (options.controllers ?? []).map(
     (controller) => controller["~definition"] as ControllerDefinition,
   );
+  const webhooks = (options.webhooks ?? []).map((webhook) => webhook["~definition"] as WebhookDefinition);
   const resources = [
     ...new Set([...controllers.map(({ kind }) => kind).filter(isResource), ...(options.resources ?? [])]),
   ];
   const definition = {
     name,
     controllers,
+    webhooks,
     resources,
     rules,
     flags,
@@ -73,7 +78,7 @@ export function defineOperator(
   return { name, main: (args = process.argv.slice(2)) => main(definition, args), "~definition": definition };
 }
 
-function mistakeIn({ name, controllers, resources }: OperatorDefinition): string | undefined {
+function mistakeIn({ name, controllers, webhooks, resources }: OperatorDefinition): string | undefined {
   // The longest name that is made from it, `NAME-controller-manager`, is a label value.
   if (!/^[a-z]([-a-z0-9]{0,42}[a-z0-9])?$/.test(name))
     return "a name is up to 44 lower-case letters, digits and dashes.";
@@ -81,6 +86,8 @@ function mistakeIn({ name, controllers, resources }: OperatorDefinition): string
     values.find((value, index) => values.indexOf(value) !== index);
   const sameName = twice(controllers.map((controller) => controller.name));
   if (sameName) return `two controllers are named "${sameName}". Give one a name of its own.`;
+  const sameWebhook = twice(webhooks.map((webhook) => webhook.name));
+  if (sameWebhook) return `two webhooks are named "${sameWebhook}". Give one a name of its own.`;
   const sameReady = twice(controllers.filter(({ status }) => status === "ready").map(({ kind }) => resourceName(kind)));
   if (sameReady) return `two controllers keep the Ready condition of ${sameReady}. Give all but one status: "fields".`;
   const sameFinalizer = twice(
