@@ -1,13 +1,17 @@
+import type { Permission } from "../controller/define-controller.ts";
 import { Namespace, ServiceAccount } from "../kinds/core.ts";
 import { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "../kinds/rbac.ts";
 import type { OperatorDefinition } from "../operator/define-operator.ts";
 import { installNames } from "../operator/names.ts";
-import { type Manifest, manifest } from "./manifest.ts";
+import { labelsOf, type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
 import { type Grant, grantsOf } from "./rules.ts";
 
 const VERB_ORDER = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
+const SCALE_VERBS = ["get", "update", "patch"];
 
 export interface RbacOptions {
+  /** Where the operator runs, if not in `NAME-system`. */
+  readonly namespace?: string;
   /** The namespaces that the operator will watch. With none, it gets its rules in all. */
   readonly namespaces?: readonly string[];
 }
@@ -20,20 +24,23 @@ export interface PolicyRule {
 }
 
 /** The operator's namespace and ServiceAccount, with a role and a binding wherever it needs any. */
-export function rbacFor(operator: OperatorDefinition, { namespaces = [] }: RbacOptions = {}): Manifest[] {
-  const { namespace: own, manager } = installNames(operator.name);
-  const labels = { "app.kubernetes.io/name": operator.name };
+export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {}): Manifest[] {
+  const { namespace: standard, manager } = installNames(operator.name);
+  const { namespaces = [], namespace: own = standard } = options;
+  const labels = labelsOf(operator);
   const subjects = [{ kind: "ServiceAccount", name: manager, namespace: own }];
-  // The empty name stands for the whole cluster.
+  // A place is a role's name and its namespace, if any. Each purpose has a name of its own, so that no two roles
+  // clash when an overlay or Helm moves the operator into a namespace that it watches.
   const placesOf = ({ kind, where }: Grant): readonly string[] => {
-    if (kind.scope === "Cluster") return [""];
-    if (where === "watched") return namespaces.length > 0 ? namespaces : [""];
-    return [where === "own" ? own : where.namespace];
+    if (kind.scope === "Cluster") return ["manager"];
+    if (where === "watched") return namespaces.length > 0 ? namespaces.map((name) => `manager ${name}`) : ["manager"];
+    return [where === "own" ? `own-namespace ${own}` : `fixed-namespace ${where.namespace}`];
   };
   const grants = grantsOf(operator);
   const roles = [...new Set(grants.flatMap(placesOf))].sort().flatMap((place) => {
-    const [role, binding] = place ? [Role, RoleBinding] : [ClusterRole, ClusterRoleBinding];
-    const metadata = { name: `${operator.name}-manager-role`, namespace: place || undefined, labels };
+    const [purpose, namespace] = place.split(" ");
+    const [role, binding] = namespace ? [Role, RoleBinding] : [ClusterRole, ClusterRoleBinding];
+    const metadata = { name: `${operator.name}-${purpose}-role`, namespace, labels };
     const roleRef = { apiGroup: role.group, kind: role.kind, name: metadata.name };
     return [
       manifest(role, { metadata, rules: policyRules(grants.filter((grant) => placesOf(grant).includes(place))) }),
@@ -41,14 +48,42 @@ export function rbacFor(operator: OperatorDefinition, { namespaces = [] }: RbacO
     ];
   });
   return [
-    manifest(Namespace, { metadata: { name: own, labels: { ...labels, "control-plane": "controller-manager" } } }),
+    manifest(Namespace, { metadata: { name: own, labels: managerLabelsOf(operator) } }),
     manifest(ServiceAccount, { metadata: { name: manager, namespace: own, labels } }),
     ...roles,
   ];
 }
 
+/**
+ * A viewer and an editor role for each resource, bound to nobody. They join Kubernetes' own roles only on request:
+ * whoever may write a resource can have the operator act with its rights, which may exceed their own.
+ */
+export function userRolesFor(operator: OperatorDefinition, aggregate: boolean): Manifest[] {
+  return operator.resources.flatMap((kind) => {
+    const shared = operator.resources.some((other) => other.kind === kind.kind && other.group !== kind.group);
+    const prefix = `${operator.name}-${kind.kind.toLowerCase()}${shared ? `.${kind.group}` : ""}`;
+    const role = (name: string, verbs: string[], into: string): Manifest => {
+      const joins = aggregate && kind.scope === "Namespaced";
+      const labels = {
+        ...labelsOf(operator),
+        ...(joins && { [`rbac.authorization.k8s.io/aggregate-to-${into}`]: "true" }),
+      };
+      const rules = policyRules([
+        { kind, verbs },
+        { kind, subresource: "status", verbs: ["get"] },
+        ...(kind["~definition"].scale
+          ? [{ kind, subresource: "scale", verbs: verbs.filter((verb) => SCALE_VERBS.includes(verb)) }]
+          : []),
+      ]);
+      return manifest(ClusterRole, { metadata: { name: `${prefix}-${name}-role`, labels }, rules });
+    };
+    // `admin` takes in all of `edit`.
+    return [role("viewer", ["get", "list", "watch"], "view"), role("editor", VERB_ORDER, "edit")];
+  });
+}
+
 /** One rule for each resource, in a fixed order, so that a diff shows just what changed. */
-function policyRules(grants: readonly Grant[]): PolicyRule[] {
+function policyRules(grants: readonly Permission[]): PolicyRule[] {
   const rules = new Map<string, PolicyRule>();
   for (const { kind, subresource, names, verbs } of grants) {
     const resource = subresource ? `${kind.plural}/${subresource}` : kind.plural;

@@ -5,6 +5,7 @@ import { identityOf } from "../controller/environment.ts";
 import { resourceName } from "../resource/kind.ts";
 import { isResource, type Resource } from "../resource/resource.ts";
 import type { Webhook, WebhookDefinition } from "../webhook/define-webhook.ts";
+import type { InstallSettings } from "./install-settings.ts";
 import { main } from "./main.ts";
 import type { SetupContext } from "./setup.ts";
 
@@ -21,6 +22,8 @@ export interface OperatorOptions<Deps, Flags extends z.ZodObject> {
   readonly flags?: Flags;
   /** RBAC for what `setup` and its tasks do with their client. */
   readonly rules?: readonly Permission[];
+  /** Settings of the generated install: its image, namespaces, replicas and so on. */
+  readonly install?: InstallSettings;
   /** Runs once at start. What it returns is the third argument of every controller's and webhook's functions. */
   readonly setup?: (ctx: SetupContext<z.output<Flags>>) => Deps | Promise<Deps>;
 }
@@ -33,6 +36,7 @@ export interface OperatorDefinition {
   readonly resources: readonly Resource[];
   readonly rules: readonly Permission[];
   readonly flags?: z.ZodObject;
+  readonly install?: InstallSettings;
   readonly setup?: (ctx: SetupContext<unknown>) => unknown;
 }
 
@@ -71,6 +75,7 @@ export function defineOperator(
     resources,
     rules,
     flags,
+    install: options.install,
     setup: options.setup as OperatorDefinition["setup"],
   };
   const mistake = mistakeIn(definition);

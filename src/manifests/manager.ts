@@ -1,0 +1,113 @@
+// The operator's own Deployment, and what stands around it.
+import { Deployment } from "../kinds/apps.ts";
+import { Service } from "../kinds/core.ts";
+import { PodDisruptionBudget } from "../kinds/policy.ts";
+import type { OperatorDefinition } from "../operator/define-operator.ts";
+import { installNames } from "../operator/names.ts";
+import { defineKind } from "../resource/define-kind.ts";
+import { shortName } from "../resource/names.ts";
+import { parseQuantity } from "../resource/quantity.ts";
+import { type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
+import type { Settings } from "./settings.ts";
+
+export type PodSpec = NonNullable<NonNullable<Deployment["spec"]>["template"]["spec"]>;
+type Container = PodSpec["containers"][number];
+
+/** Of the memory limit. The rest is for code, buffers and the young generation. */
+export const HEAP_SHARE = 0.75;
+const NON_ROOT_ID = 65532;
+/** After the operator's own grace period: it has yet to release its Lease. */
+const EXIT_SECONDS = 10;
+
+const ServiceMonitor = defineKind({ group: "monitoring.coreos.com", version: "v1", kind: "ServiceMonitor" });
+
+export function managerFor(operator: OperatorDefinition, settings: Settings): Manifest[] {
+  const labels = managerLabelsOf(operator);
+  const metadata = { name: installNames(operator.name).manager, namespace: settings.namespace, labels };
+  const selector = { matchLabels: labels };
+  const metricsService = manifest(Service, {
+    metadata: { ...metadata, name: shortName(`${metadata.name}-metrics-service`, 63) },
+    spec: { selector: labels, ports: [{ name: "metrics", port: 8080, targetPort: "metrics", appProtocol: "http" }] },
+  });
+  return [
+    manifest(Deployment, {
+      metadata,
+      spec: {
+        replicas: settings.replicas,
+        selector,
+        strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } },
+        template: { metadata: { labels }, spec: podFor(operator, settings) },
+      },
+    }),
+    // Not `minAvailable`, which with one replica would block every drain.
+    manifest(PodDisruptionBudget, {
+      metadata,
+      spec: { selector, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
+    }),
+    ...(settings.flags.metricsBindAddress ? [metricsService] : []),
+  ];
+}
+
+export function serviceMonitorFor(operator: OperatorDefinition, { namespace }: Settings): Manifest {
+  const labels = managerLabelsOf(operator);
+  return manifest(ServiceMonitor, {
+    metadata: { name: `${installNames(operator.name).manager}-metrics-monitor`, namespace, labels },
+    spec: { selector: { matchLabels: labels }, endpoints: [{ port: "metrics", path: "/metrics" }] },
+  });
+}
+
+function podFor(operator: OperatorDefinition, settings: Settings): PodSpec {
+  return {
+    serviceAccountName: installNames(operator.name).manager,
+    enableServiceLinks: false,
+    terminationGracePeriodSeconds: Math.ceil(settings.flags.gracefulShutdownTimeout / 1000) + EXIT_SECONDS,
+    securityContext: {
+      runAsNonRoot: true,
+      // The kubelet refuses an image whose user is a name, as in `USER node`, unless it is given a number.
+      runAsUser: NON_ROOT_ID,
+      runAsGroup: NON_ROOT_ID,
+      seccompProfile: { type: "RuntimeDefault" },
+    },
+    topologySpreadConstraints: [
+      {
+        topologyKey: "kubernetes.io/hostname",
+        maxSkew: 1,
+        whenUnsatisfiable: "ScheduleAnyway",
+        labelSelector: { matchLabels: managerLabelsOf(operator) },
+        // Else the pods that a rollout is about to remove decide where the new ones go.
+        matchLabelKeys: ["pod-template-hash"],
+      },
+    ],
+    containers: [containerFor(settings)],
+    volumes: [{ name: "tmp", emptyDir: { sizeLimit: "256Mi" } }],
+  };
+}
+
+function containerFor({ image, imagePullPolicy, namespaces, args, resources, flags }: Settings): Container {
+  const { metricsBindAddress: metrics, healthProbeBindAddress: health } = flags;
+  const heap = Math.floor((Number(parseQuantity(resources.limits.memory as string)) * HEAP_SHARE) / 2 ** 20);
+  const probe = (path: string): object => ({ httpGet: { path, port: "health" }, timeoutSeconds: 5 });
+  return {
+    name: "manager",
+    image,
+    imagePullPolicy,
+    args: ["--leader-elect", ...namespaces.map((name) => `--namespace=${name}`), ...args],
+    env: [{ name: "NODE_OPTIONS", value: `--max-old-space-size=${heap}` }],
+    ports: [
+      ...(metrics ? [{ name: "metrics", containerPort: metrics.port }] : []),
+      ...(health ? [{ name: "health", containerPort: health.port }] : []),
+    ],
+    ...(health && {
+      startupProbe: { ...probe("/healthz"), periodSeconds: 2, failureThreshold: 60 },
+      livenessProbe: { ...probe("/healthz"), periodSeconds: 20, failureThreshold: 3 },
+      readinessProbe: { ...probe("/readyz"), periodSeconds: 5, failureThreshold: 3 },
+    }),
+    resources,
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ["ALL"] },
+    },
+    volumeMounts: [{ name: "tmp", mountPath: "/tmp" }],
+  };
+}

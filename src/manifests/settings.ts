@@ -1,0 +1,80 @@
+import * as z from "zod";
+import { messageOf, UsageError } from "../base/errors.ts";
+import type { OperatorDefinition } from "../operator/define-operator.ts";
+import { type Flags, parseFlags } from "../operator/flags.ts";
+import type { InstallSettings } from "../operator/install-settings.ts";
+import { installNames } from "../operator/names.ts";
+import { compareQuantities, QUANTITY } from "../resource/quantity.ts";
+
+/** Each replaces the operator's own setting, but for `args`, which come after its own. */
+export interface InstallOptions extends InstallSettings {
+  /** Where the operator runs, if not in `NAME-system`. */
+  readonly namespace?: string;
+}
+
+export const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+const namespaceName = z.string().regex(NAMESPACE_NAME, {
+  error: ({ input }) => `${JSON.stringify(input)} is not a namespace's name.`,
+});
+const amounts = z.record(z.string(), z.string().regex(QUANTITY, "Write a quantity, such as 500m or 256Mi."));
+const schema = z.strictObject({
+  namespace: namespaceName,
+  image: z
+    .string()
+    .regex(/^\S+$/, "Write an image, such as registry.example.com/name:v1.")
+    .default("controller:latest"),
+  imagePullPolicy: z.enum(["Always", "IfNotPresent", "Never"]).optional(),
+  namespaces: z.array(namespaceName).default([]),
+  replicas: z.int().min(0).default(2),
+  args: z.array(z.string()),
+  resources: z.strictObject({ requests: amounts.default({}), limits: amounts.default({}) }).prefault({}),
+  serviceMonitor: z.boolean().default(false),
+  certManager: z.boolean().default(false),
+  aggregateRoles: z.boolean().default(false),
+});
+
+/** An install's settings, checked and with their defaults. `flags` is what the operator will make of `args`. */
+export type Settings = Readonly<z.output<typeof schema>> & { readonly flags: Flags };
+
+export function settingsFor(operator: OperatorDefinition, options: InstallOptions = {}): Settings {
+  const { data, error } = schema.safeParse({
+    namespace: installNames(operator.name).namespace,
+    ...operator.install,
+    ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)),
+    args: [...(operator.install?.args ?? []), ...(options.args ?? [])],
+  });
+  if (error) throw new UsageError(error.issues.map(({ path, message }) => about(path.join("."), message)).join("\n"));
+  const flags = flagsOf(operator, data.args);
+  if (flags.namespace.length > 0)
+    throw new UsageError(about("args", "Set `namespaces` in place of --namespace, so that the roles match."));
+  if (data.serviceMonitor && !flags.metricsBindAddress)
+    throw new UsageError(about("serviceMonitor", "There is nothing to scrape, since `args` turns the metrics off."));
+  return { ...data, flags, namespaces: [...new Set(data.namespaces)].sort(), resources: withDefaults(data.resources) };
+}
+
+function about(setting: string, problem: string): string {
+  return `${setting ? `install.${setting}` : "install"}: ${problem}`;
+}
+
+function flagsOf({ name, flags }: OperatorDefinition, args: readonly string[]): Flags {
+  try {
+    // A required flag may be left for an overlay or for Helm's values to give.
+    return parseFlags(name, flags && z.object(flags.shape).partial(), args);
+  } catch (error) {
+    throw new UsageError(about("args", messageOf(error)));
+  }
+}
+
+function withDefaults(given: Settings["resources"]): Settings["resources"] {
+  const limits: Record<string, string> = { memory: "512Mi", ...given.limits };
+  const requests: Record<string, string> = { cpu: "50m", memory: "128Mi", ...given.requests };
+  for (const [name, request] of Object.entries(requests)) {
+    const limit = limits[name];
+    if (limit && compareQuantities(request, limit) > 0)
+      throw new UsageError(
+        about("resources", `The ${name} request, ${request}, is above its limit, ${limit}. Set both.`),
+      );
+  }
+  return { requests, limits };
+}

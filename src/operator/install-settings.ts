@@ -1,0 +1,22 @@
+type Amounts = Readonly<Record<string, string>>;
+
+/** What `trimtab manifests` and `trimtab deploy` make of an operator. The running process reads none of it. */
+export interface InstallSettings {
+  /** The default, `controller:latest`, is a placeholder to replace when deploying. */
+  readonly image?: string;
+  readonly imagePullPolicy?: "Always" | "IfNotPresent" | "Never";
+  /** Watch only these namespaces, with a Role in each. The default is all. */
+  readonly namespaces?: readonly string[];
+  /** Two by default: a leader and a standby. */
+  readonly replicas?: number;
+  /** More flags for the operator, such as `--log-level=debug`. */
+  readonly args?: readonly string[];
+  /** Merged over the defaults: requests of 50m and 128Mi, and a limit of 512Mi. Node's heap follows the limit. */
+  readonly resources?: { readonly requests?: Amounts; readonly limits?: Amounts };
+  /** Adds a ServiceMonitor, which needs the Prometheus Operator. */
+  readonly serviceMonitor?: boolean;
+  /** Has cert-manager issue the webhooks' certificate, in place of the operator itself. */
+  readonly certManager?: boolean;
+  /** Lets Kubernetes' `view`, `edit` and `admin` roles cover this operator's namespaced resources. */
+  readonly aggregateRoles?: boolean;
+}
