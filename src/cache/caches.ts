@@ -53,8 +53,17 @@ export class Caches {
     await this.#forAll((informer) => informer.whenSynced());
   }
 
-  get synced(): boolean {
-    return [...this.#informers.values()].every((informer) => informer.synced);
+  /** Like `start`, but resolves with a problem as soon as there is one. The informers go on trying. */
+  startOrFail(): Promise<Error | undefined> {
+    if (this.problem) return Promise.resolve(this.problem);
+    return new Promise((resolve) => {
+      const finish = (problem?: Error): void => {
+        stopListening();
+        resolve(problem);
+      };
+      const stopListening = this.health.onChange((healthy) => healthy || finish(this.problem));
+      this.start().then(() => finish(), finish);
+    });
   }
 
   /** Why some watch is not running. */

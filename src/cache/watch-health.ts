@@ -16,7 +16,7 @@ export class WatchHealth {
   readonly #log: Logger;
   readonly #clock: Clock;
   readonly #said = new Set<string>();
-  readonly #listeners: ((healthy: boolean) => void)[] = [];
+  readonly #listeners = new Set<(healthy: boolean) => void>();
 
   constructor(informers: () => Informer[], log: Logger, clock: Clock) {
     this.#informers = informers;
@@ -24,9 +24,10 @@ export class WatchHealth {
     this.#clock = clock;
   }
 
-  /** Calls back on each new problem, and when the last has ended. */
-  onChange(listener: (healthy: boolean) => void): void {
-    this.#listeners.push(listener);
+  /** Calls back on each new problem, and when the last has ended. Returns a function that stops. */
+  onChange(listener: (healthy: boolean) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
   }
 
   update(): void {

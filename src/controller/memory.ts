@@ -1,4 +1,5 @@
 import { kindId } from "../cache/caches.ts";
+import { Client } from "../client/client.ts";
 import type { Kind } from "../resource/kind.ts";
 import { keyOf, type Metadata, type ObjectKey } from "../resource/metadata.ts";
 import type { Connection } from "./environment.ts";
@@ -30,8 +31,7 @@ export class Memory {
   requeueAt: number | undefined;
   /** The uid that was seen with the `orphan` finalizer, which the garbage collector soon takes off. */
   orphanedUid: string | undefined;
-  /** Writes that got no answer, and so may have happened without the cache knowing. */
-  unsure: Place[] = [];
+  #unsure: Place[] = [];
   #reads: (() => void)[] = [];
   #lastRun: string | undefined;
   #followed: Map<string, Sighting & { stop(): void }> | undefined;
@@ -54,6 +54,20 @@ export class Memory {
   #forgetReads(): void {
     for (const undo of this.#reads) undo();
     this.#reads = [];
+  }
+
+  /** Notes a write that got no answer, and so may have happened without the cache knowing. */
+  doubt(place: Place): void {
+    this.#unsure.push(place);
+  }
+
+  /** Reads what such writes may have changed in one cluster, so that a run still sees all its own writes. */
+  async resolveUnsure({ name, backend, caches }: Connection, signal: AbortSignal): Promise<void> {
+    for (const place of this.#unsure.filter(({ connection }) => connection.name === name)) {
+      const object = await new Client(backend).get(place.kind, place.key, { signal });
+      if (object) caches.record(place.kind, { key: keyOf(place.key), object });
+      this.#unsure = this.#unsure.filter((other) => other !== place);
+    }
   }
 
   knownToExist(place: Place): boolean {

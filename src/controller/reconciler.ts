@@ -1,7 +1,6 @@
 import { deepFreeze } from "../base/json.ts";
 import type { Change } from "../cache/store.ts";
-import { Client } from "../client/client.ts";
-import { type KubeObject, keyOf, parseKey } from "../resource/metadata.ts";
+import { type KubeObject, parseKey } from "../resource/metadata.ts";
 import type { ControllerDefinition } from "./define-controller.ts";
 import { Echoes } from "./echoes.ts";
 import { type Connection, type Environment, identityOf } from "./environment.ts";
@@ -83,20 +82,17 @@ export class Reconciler implements Wakeable {
     const changes: Change[] = [];
     this.#running.set(key, changes);
     try {
-      const failure = memory.unsure.length > 0 ? await this.#resolveUnsure(memory) : undefined;
+      const failure = await memory.resolveUnsure(env.home, env.abort).catch(outcomeOfThrow);
       const resource = this.#primary.get(parseKey(key));
       if (!resource) return void this.#forget(key, memory);
       memory.begin(resource.metadata, env.clock.now());
-      const run = failure ? undefined : new Run(this.#shared, resource, memory, yieldSlot);
-      const reconciled = run ? await reconcile(run) : (failure as Reconciled);
-      if (run && !memory.follow(run.sightings, () => this.#wake(key, "an object that it read changed"))) {
-        run.requeueAfter(UNWATCHED_POLL_MS);
-      }
+      const ran = failure
+        ? { outcome: failure, settled: Promise.resolve(), writes: [] }
+        : await this.#run(new Run(this.#shared, resource, memory, yieldSlot));
       return {
-        ...reconciled,
-        writes: run?.writes ?? [],
+        ...ran,
         askedToRequeue: memory.requeueAt !== undefined,
-        nextRunInMs: nextRunInMs(reconciled.outcome, memory, definition.resyncMs, env.clock.now()),
+        nextRunInMs: nextRunInMs(ran.outcome, memory, definition.resyncMs, env.clock.now()),
       };
     } finally {
       this.#running.delete(key);
@@ -105,21 +101,17 @@ export class Reconciler implements Wakeable {
     }
   }
 
-  /** Reads what a write without an answer may have changed, so that the next run still sees its own writes. */
-  async #resolveUnsure(memory: Memory): Promise<Reconciled | undefined> {
-    const { env } = this.#shared;
-    // Another cluster may be down for good, and is not read from until its watches run again.
-    memory.unsure = memory.unsure.filter(({ connection }) => connection === env.home);
-    try {
-      for (const { kind, key } of memory.unsure) {
-        const object = await new Client(env.home.backend).get(kind, key, { signal: env.abort });
-        if (object) env.home.caches.record(kind, { key: keyOf(key), object });
-      }
-      memory.unsure = [];
-      return undefined;
-    } catch (error) {
-      return { outcome: outcomeOfThrow(error), settled: Promise.resolve() };
-    }
+  async #run(run: Run): Promise<Reconciled & Pick<Pass, "writes">> {
+    const { key, memory, sightings, writes } = run;
+    const reconciled = await reconcile(run);
+    const followed = memory.follow(sightings, this.#waker(key));
+    if (!followed) run.requeueAfter(UNWATCHED_POLL_MS);
+    return { ...reconciled, writes };
+  }
+
+  /** Made apart from the run, which a watch that lasts for hours must not keep in memory. */
+  #waker(key: string): () => void {
+    return () => this.#wake(key, "an object that it read changed");
   }
 
   #wakeUnlessEcho(resource: string, change: Change): void {

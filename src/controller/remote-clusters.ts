@@ -1,5 +1,6 @@
 import { MultiMap } from "../base/multi-map.ts";
-import { ABANDON_ANNOTATION } from "./children/cluster-list.ts";
+import { unlessAborted } from "../base/signals.ts";
+import { ABANDON_ANNOTATION, clustersOf } from "./children/cluster-list.ts";
 import type { Connection, OtherClusters } from "./environment.ts";
 import { WaitError } from "./outcome.ts";
 import type { Run, Visit } from "./run.ts";
@@ -9,8 +10,7 @@ import type { WatchedCluster } from "./watched-cluster.ts";
 export class RemoteClusters {
   readonly #directory: OtherClusters | undefined;
   readonly #watch: (connection: Connection) => WatchedCluster;
-  readonly #wake: (resource: string, cause: string) => void;
-  readonly #watched = new WeakMap<Connection, { cluster: WatchedCluster; synced: boolean }>();
+  readonly #watched = new WeakMap<Connection, WatchedCluster>();
   readonly #users = new MultiMap<string, { readonly resource: string }>();
 
   constructor(
@@ -20,11 +20,12 @@ export class RemoteClusters {
   ) {
     this.#directory = directory;
     this.#watch = watch;
-    this.#wake = wake;
-    directory?.onChange((name) => this.#wakeUsers(name));
+    directory?.onChange((name) => {
+      for (const { resource } of this.#users.get(name)) wake(resource, `cluster ${name} changed`);
+    });
   }
 
-  /** Never waits for the cluster: the resource does, and is woken when that is worth it. */
+  /** While the cluster cannot be used, the resource waits, and is woken when that changes. */
   async visit(run: Run, name: string): Promise<Visit> {
     const { definition } = run.shared;
     if (!definition.otherClusters || !this.#directory) {
@@ -33,36 +34,24 @@ export class RemoteClusters {
     const user = { resource: run.key };
     this.#users.add(name, user);
     run.memory.read(() => this.#users.delete(name, user));
-    const connection = this.#directory.connect(name, run.resource.metadata.namespace);
-    const { cluster, synced } = this.#open(connection);
-    const { problem } = connection.caches;
-    if (problem) {
-      const wayOut = `To leave its children there behind, set the annotation ${ABANDON_ANNOTATION}=${name}.`;
-      throw new WaitError("ClusterUnreachable", `Cluster ${name} cannot be used: ${problem.message} ${wayOut}`);
-    }
-    if (!synced) throw new WaitError("ClusterConnecting", `Connecting to cluster ${name}.`);
     // A cluster that has just gone silent would else tie up every worker until its requests time out.
     run.yieldSlot();
-    return run.visit(cluster);
+    try {
+      return run.visit(await this.#open(this.#directory.connect(name, run.resource.metadata.namespace), run));
+    } catch (error) {
+      if (!(error instanceof WaitError && clustersOf(run).includes(name))) throw error;
+      const wayOut = `To move or delete the resource without it, set the annotation ${ABANDON_ANNOTATION}=${name}.`;
+      throw new WaitError(error.reason, `${error.message} ${wayOut}`);
+    }
   }
 
-  #open(connection: Connection): { cluster: WatchedCluster; synced: boolean } {
-    const known = this.#watched.get(connection);
-    if (known) return known;
-    const opened = { cluster: this.#watch(connection), synced: false };
-    this.#watched.set(connection, opened);
-    connection.caches.start().then(
-      () => {
-        opened.synced = true;
-        this.#wakeUsers(connection.name);
-      },
-      // Closed before it synced; the directory has said so.
-      () => {},
-    );
-    return opened;
-  }
-
-  #wakeUsers(name: string): void {
-    for (const { resource } of this.#users.get(name)) this.#wake(resource, `cluster ${name} changed`);
+  async #open(connection: Connection, { memory, calls }: Run): Promise<WatchedCluster> {
+    const cluster = this.#watched.get(connection) ?? this.#watch(connection);
+    this.#watched.set(connection, cluster);
+    const problem = await unlessAborted(connection.caches.startOrFail(), calls.signal);
+    if (problem)
+      throw new WaitError("ClusterUnreachable", `Cluster ${connection.name} cannot be used: ${problem.message}`);
+    await memory.resolveUnsure(connection, calls.signal);
+    return cluster;
   }
 }

@@ -120,7 +120,7 @@ export class Run {
     } catch (error) {
       const refused = error instanceof ApiError && !hasCode(error, 500, 502, 503, 504);
       if (!refused && name && connection.caches.watches(kind)) {
-        this.memory.unsure.push({ connection, kind, key: { name, namespace } });
+        this.memory.doubt({ connection, kind, key: { name, namespace } });
       }
       throw error;
     }

@@ -63,7 +63,7 @@ export function serviceFor(app: Application): InputOf<typeof Service> {
   const { expose, port } = app.spec;
   return {
     metadata: { labels: labelsFor(app) },
-    spec: { type: expose, selector: selectorFor(app), ports: [{ name: "http", port, targetPort: "http" }] },
+    spec: { type: expose, selector: selectorFor(app), ports: [{ name: "http", port, targetPort: port }] },
   };
 }
 
