@@ -1,7 +1,7 @@
 import { jsonCopy } from "../base/json.ts";
 import type { CustomResourceDefinition } from "../kinds/apiextensions.ts";
 import { resourceName } from "../resource/kind.ts";
-import type { Resource } from "../resource/resource.ts";
+import { type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
 
 type Spec = CustomResourceDefinition["spec"];
 
@@ -15,7 +15,7 @@ export interface Crd {
 /** The CustomResourceDefinition of a resource, as plain JSON. */
 export function crdFor(resource: Resource): Crd {
   const { group, kind, plural, scope } = resource;
-  const { shortNames, categories } = resource["~definition"];
+  const { shortNames, categories, storageVersion } = resource["~definition"];
   return jsonCopy({
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
@@ -32,17 +32,19 @@ export function crdFor(resource: Resource): Crd {
       },
       scope,
       conversion: { strategy: "None" },
-      versions: [versionOf(resource)],
+      versions: versionsOf(resource).map((version) => crdVersion(version, storageVersion)),
     },
   });
 }
 
-function versionOf(resource: Resource): Spec["versions"][number] {
-  const { schema, columns, scale } = resource["~definition"];
+function crdVersion(version: VersionDefinition, storageVersion: string): Spec["versions"][number] {
+  const { name, served, deprecated, schema, columns, scale } = version;
   return {
-    name: resource.version,
-    served: true,
-    storage: true,
+    name,
+    served,
+    storage: name === storageVersion,
+    deprecated: deprecated ? true : undefined,
+    deprecationWarning: typeof deprecated === "string" ? deprecated : undefined,
     additionalPrinterColumns: columns,
     subresources: {
       status: {},

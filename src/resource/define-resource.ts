@@ -1,17 +1,15 @@
 import type * as z from "zod";
 import { UsageError } from "../base/errors.ts";
-import { type DeepReadonly, jsonCopy } from "../base/json.ts";
 import { type Column, checkScale, printerColumns, type Scale } from "./columns.ts";
-import type { CommonStatus } from "./conditions.ts";
 import { checkIdentity, checkLabels, identityOf, type KindNames } from "./identity.ts";
-import type { Scope } from "./kind.ts";
+import type { Kind, Scope } from "./kind.ts";
 import type { Metadata, NamespacedMetadata } from "./metadata.ts";
 import type { Resource, ResourceDefinition } from "./resource.ts";
-import { toStructural } from "./schema/convert.ts";
-import { addImmutabilityRules } from "./schema/immutability.ts";
-import { checkRules } from "./schema/rule-checks.ts";
-import { addRules, type Rule, refuse, type Structural } from "./schema/structural.ts";
+import { rootSchema } from "./root-schema.ts";
+import { type Rule, refuse } from "./schema/structural.ts";
 import { statusSchema } from "./status-schema.ts";
+import type { Body, InputBody, StatusFor, VersionsOption } from "./version-types.ts";
+import { otherVersions, type VersionOptions } from "./versions.ts";
 
 /** What `defineResource` takes beside the kind's names. */
 export interface ResourceOptions<Spec extends z.ZodType = z.ZodType, Status extends z.ZodObject = z.ZodObject> {
@@ -33,11 +31,16 @@ export interface ResourceOptions<Spec extends z.ZodType = z.ZodType, Status exte
   readonly rules?: readonly Rule[];
 }
 
-type StatusFields<Status extends z.ZodObject> = [Status] extends [never]
-  ? unknown
-  : z.output<Status> extends Record<string, never>
-    ? unknown
-    : Partial<z.output<Status>>;
+type Head<ApiVersion extends string, Name extends string, S extends Scope> = {
+  readonly apiVersion: ApiVersion;
+  readonly kind: Name;
+  readonly metadata: S extends "Namespaced" ? NamespacedMetadata : Metadata;
+};
+
+type Flat<T> = { [Key in keyof T]: T[Key] };
+
+type AnyOptions = KindNames<string, string, string, Scope> &
+  ResourceOptions & { readonly versions?: object; readonly storageVersion?: string };
 
 /**
  * Defines a custom resource. Its types, CRD, defaults and validation all come from the schemas given here.
@@ -50,73 +53,60 @@ export function defineResource<
   Spec extends z.ZodType<object>,
   Status extends z.ZodObject = never,
   const S extends Scope = "Namespaced",
+  Specs = Record<never, never>,
+  Statuses = Record<never, never>,
 >(
-  options: KindNames<Group, Version, Name, S> & ResourceOptions<Spec, Status>,
+  options: KindNames<Group, Version, Name, S> &
+    ResourceOptions<Spec, Status> & {
+      /** The other API versions, by name. The top level is the hub, which controllers and admission see. */
+      readonly versions?: VersionsOption<Specs, Statuses, Spec, Status>;
+      /** The version in which the API server stores objects: the hub by default. */
+      readonly storageVersion?: NoInfer<Version | (keyof Specs & string)>;
+    },
 ): Resource<
+  Flat<Head<`${Group}/${Version}`, Name, S> & Body<Spec, Status>>,
+  InputBody<Spec>,
   {
-    readonly apiVersion: `${Group}/${Version}`;
-    readonly kind: Name;
-    readonly metadata: S extends "Namespaced" ? NamespacedMetadata : Metadata;
-    readonly spec: DeepReadonly<z.output<Spec>>;
-    readonly status?: DeepReadonly<StatusFields<Status> & CommonStatus>;
-  },
-  Record<never, never> extends z.input<Spec>
-    ? { readonly spec?: DeepReadonly<z.input<Spec>> }
-    : { readonly spec: DeepReadonly<z.input<Spec>> }
+    readonly [V in keyof Specs & string]: Kind<
+      Flat<Head<`${Group}/${V}`, Name, S> & Body<Specs[V], StatusFor<Statuses, V, Status>>>,
+      InputBody<Specs[V]>
+    >;
+  }
 >;
-export function defineResource(options: KindNames<string, string, string, Scope> & ResourceOptions): Resource {
+export function defineResource(options: AnyOptions): Resource {
   const identity = identityOf(options);
   try {
     checkIdentity(identity);
-    return { ...identity, "~definition": definitionOf(options) };
+    const definition = definitionOf(options);
+    const kinds = definition.otherVersions.map(({ name }) => [name, identityOf({ ...options, version: name })]);
+    return { ...identity, versions: Object.fromEntries(kinds), "~definition": definition };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     throw new UsageError(`Cannot define ${options.kind}. ${error.message}`);
   }
 }
 
-function definitionOf(options: ResourceOptions): ResourceDefinition {
-  const { spec, nameSchema, scale, shortNames = [], categories = [] } = options;
+function definitionOf(options: AnyOptions): ResourceDefinition {
+  const { spec, nameSchema, scale, shortNames = [], categories = [], storageVersion = options.version } = options;
   checkLabels("shortNames", shortNames);
   checkLabels("categories", categories);
   const status = statusSchema(options.status);
   const schema = rootSchema(options, status);
   if (scale) checkScale(scale, schema);
   const columns = printerColumns(options.columns ?? {}, schema);
-  return { spec, status, nameSchema, schema, columns, scale, shortNames, categories };
-}
-
-function rootSchema(options: ResourceOptions, status: z.ZodObject): Structural {
-  const spec = specSchema(options.spec);
-  const name = options.nameSchema && toStructural(options.nameSchema, "metadata.name");
-  const root: Structural = {
-    type: "object",
-    description: options.description,
-    required: "default" in spec ? undefined : ["spec"],
-    properties: {
-      apiVersion: { type: "string", description: "The group and version of this object's schema." },
-      kind: { type: "string", description: "The kind of this object." },
-      metadata: { type: "object", properties: name && { name } },
-      spec,
-      status: toStructural(status, "status"),
-    },
+  const others = otherVersions((options.versions ?? {}) as Record<string, VersionOptions>, options, schema);
+  const names = [options.version, ...others.map(({ name }) => name)];
+  if (!names.includes(storageVersion)) refuse("storageVersion", `"${storageVersion}" is none of ${names.join(", ")}.`);
+  return {
+    spec,
+    status,
+    nameSchema,
+    schema,
+    columns,
+    scale,
+    shortNames,
+    categories,
+    storageVersion,
+    otherVersions: others,
   };
-  addRules(root, options.rules ?? []);
-  addImmutabilityRules(root);
-  checkRules(root);
-  return jsonCopy(root);
-}
-
-function specSchema(spec: z.ZodType): Structural {
-  const schema = toStructural(spec, "spec");
-  if (schema.type !== "object" || schema.nullable)
-    refuse("spec", "it must be a z.object() or a z.discriminatedUnion().");
-  schema.description ??= "What is asked for.";
-  // A spec that needs nothing may be left out, and still gets its defaults. Not so under a CEL rule: the API server
-  // refuses a CRD whose default breaks one.
-  if (!("default" in schema) && !schema.required && !schema["x-kubernetes-validations"]) {
-    const empty = spec.safeParse({});
-    if (empty.success) schema.default = empty.data as object;
-  }
-  return schema;
 }
