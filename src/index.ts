@@ -26,6 +26,7 @@ export {
 export { type Result, TerminalError, type Waiting } from "./controller/outcome.ts";
 export { metadataOf, type Watch, type WatchOptions, watch } from "./controller/watch.ts";
 export { defineOperator, type Operator } from "./operator/define-operator.ts";
+export { type MigrationOptions, type MigrationResult, migrateStorage } from "./operator/migrate-storage.ts";
 export type { Metrics, SetupContext } from "./operator/setup.ts";
 export type { Column, Scale } from "./resource/columns.ts";
 export { type CommonStatus, type Condition, conditionOf } from "./resource/conditions.ts";

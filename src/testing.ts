@@ -8,4 +8,5 @@ export type { ProxiedRequest, RequestMatcher } from "./testing/fault-proxy/reque
 export { type InMemoryController, inMemory, type ReconcileReport } from "./testing/in-memory.ts";
 export { memoryClient } from "./testing/memory/memory-backend.ts";
 export { type LogEntry, type RunningOperator, type RunOptions, runOperator } from "./testing/operator/run-operator.ts";
+export { checkRoundTrips, type RoundTripOptions } from "./testing/round-trip.ts";
 export type { ImageFailure, SimulatedNode } from "./testing/simulated-node/rules.ts";
