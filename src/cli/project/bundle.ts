@@ -1,31 +1,94 @@
-import { type BuildOptions, build } from "esbuild";
-import { assertProject, OPERATOR_ENTRY } from "./load.ts";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { BuildOptions, Plugin } from "esbuild";
+import { UsageError } from "../../base/errors.ts";
+import { compile } from "./build-errors.ts";
+import { loadOperator, OPERATOR_ENTRY } from "./load.ts";
 
 export const BUNDLE = "dist/operator.mjs";
+const PROGRAMS = "src/bin";
+const PRELUDE = "trimtab:prelude";
 
-export function bundleOptions(folder: string): BuildOptions {
+/** A module of its own, imported first, so that it has run before any definition can throw. */
+const prelude: Plugin = {
+  name: "prelude",
+  setup(build): void {
+    build.onResolve({ filter: new RegExp(`^${PRELUDE}$`) }, () => ({ path: "prelude", namespace: "trimtab" }));
+    build.onLoad({ filter: /^prelude$/, namespace: "trimtab" }, () => ({
+      contents: 'import { mapStackTraces } from "./stack-traces.js"; mapStackTraces(import.meta.url);',
+      resolveDir: fileURLToPath(new URL("../../base", import.meta.url)),
+    }));
+  },
+};
+
+/** `z` is one object that holds all of Zod, so esbuild cannot see that its fifty translations go unused. */
+const englishOnly: Plugin = {
+  name: "zod-in-english",
+  setup(build): void {
+    build.onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, ({ path }) => ({
+      contents: 'export { default as en } from "./en.js";',
+      resolveDir: dirname(path),
+    }));
+  },
+};
+
+/** Most native packages find their binary through one of these loaders, which would fail only once deployed. */
+const noNativeModules: Plugin = {
+  name: "no-native-modules",
+  setup(build): void {
+    const text = "This loads a native module, which cannot be put into one JavaScript file.";
+    const advice =
+      "Use a package in plain JavaScript. Or load this one with createRequire(import.meta.url), and install it in the image.";
+    const refusal = { errors: [{ text, notes: [{ text: advice }] }] };
+    build.onLoad({ filter: /\.node$/ }, () => refusal);
+    build.onResolve({ filter: /^(bindings|node-gyp-build|(@mapbox\/)?node-pre-gyp)$/ }, () => refusal);
+  },
+};
+
+function programOptions(folder: string, main: string, outfile: string): BuildOptions {
   return {
     absWorkingDir: folder,
-    stdin: {
-      contents: `import operator from "./${OPERATOR_ENTRY}"; await operator.main();`,
-      resolveDir: folder,
-      sourcefile: "main.js",
-    },
-    outfile: BUNDLE,
+    stdin: { contents: `import "${PRELUDE}"; ${main}`, resolveDir: folder, sourcefile: "main.js" },
+    outfile,
     bundle: true,
     platform: "node",
     format: "esm",
     target: "node20",
     sourcemap: true,
+    sourcesContent: false,
+    // Node keeps the whole text in memory. Names are left as they are, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 120,
     // CommonJS packages call `require` for Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
+    plugins: [prelude, englishOnly, noNativeModules],
     logLevel: "silent",
   };
 }
 
-export async function bundle(folder: string): Promise<void> {
-  assertProject(folder);
-  await build(bundleOptions(folder));
+export function bundleOptions(folder: string): BuildOptions {
+  return programOptions(folder, `import operator from "./${OPERATOR_ENTRY}"; await operator.main();`, BUNDLE);
+}
+
+function otherPrograms(folder: string): BuildOptions[] {
+  const files = existsSync(join(folder, PROGRAMS)) ? readdirSync(join(folder, PROGRAMS)) : [];
+  return files
+    .filter((file) => file.endsWith(".ts") && !/^\.|\.(test|d)\.ts$/.test(file))
+    .map((file) => {
+      const outfile = `dist/${basename(file, extname(file))}.mjs`;
+      if (outfile === BUNDLE) throw new UsageError(`${PROGRAMS}/${file} would replace ${BUNDLE}. Rename it.`);
+      return programOptions(folder, `import ${JSON.stringify(`./${PROGRAMS}/${file}`)};`, outfile);
+    });
+}
+
+/** Writes the operator, and each program in `src/bin/`, as one file. Returns their paths. */
+export async function bundle(folder: string): Promise<string[]> {
+  // A definition that throws would otherwise be found only when the image starts.
+  await loadOperator(folder);
+  const programs = [bundleOptions(folder), ...otherPrograms(folder)];
+  await Promise.all(programs.map(compile));
+  return programs.map(({ outfile }) => outfile as string);
 }

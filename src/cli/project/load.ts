@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
-import { UsageError } from "../../base/errors.ts";
+import { toError, UsageError } from "../../base/errors.ts";
 import type { Operator, OperatorDefinition } from "../../operator/define-operator.ts";
+import { compile } from "./build-errors.ts";
 
 export const OPERATOR_ENTRY = "src/operator.ts";
 
 export function assertProject(folder: string): void {
   if (existsSync(join(folder, OPERATOR_ENTRY))) return;
-  throw new UsageError(`There is no ${OPERATOR_ENTRY} here. Run this in an operator's folder.`);
+  throw new UsageError(
+    `There is no ${OPERATOR_ENTRY} here. Run this in an operator's folder, or start one with \`trimtab init\`.`,
+  );
 }
 
 /** Runs the project's definitions, which start nothing. */
@@ -20,7 +22,7 @@ export async function loadOperator(folder: string): Promise<OperatorDefinition> 
   // Inside the project, so that its packages are found from there.
   const outfile = join(folder, "dist", `.definition-${randomUUID()}.mjs`);
   try {
-    await build({
+    await compile({
       absWorkingDir: folder,
       entryPoints: [OPERATOR_ENTRY],
       outfile,
@@ -29,12 +31,28 @@ export async function loadOperator(folder: string): Promise<OperatorDefinition> 
       platform: "node",
       format: "esm",
       target: "node20",
+      sourcemap: "inline",
       logLevel: "silent",
     });
-    const operator: Operator | undefined = (await import(pathToFileURL(outfile).href)).default;
+    // A schema's mistake is found many calls below the author's line.
+    Error.stackTraceLimit = 100;
+    process.setSourceMapsEnabled(true);
+    const loaded = await import(pathToFileURL(outfile).href).catch((thrown) => {
+      throw new UsageError(describeThrow(toError(thrown), folder));
+    });
+    const operator: Operator | undefined = loaded.default;
     if (operator?.["~definition"]?.controllers) return operator["~definition"];
     throw new UsageError(`${OPERATOR_ENTRY} must end with: export default defineOperator({ ... });`);
   } finally {
     await rm(outfile, { force: true });
   }
+}
+
+function describeThrow({ message, stack = "" }: Error, folder: string): string {
+  const missing = /^Cannot find package '(.+?)'/.exec(message)?.[1];
+  if (missing) return `The package ${missing} is not installed. Run \`npm install\`.`;
+  const source = join(folder, "src") + sep;
+  const frame = stack.split("\n    at ").find((line, index) => index > 0 && line.includes(source));
+  const place = frame?.slice(frame.indexOf(source) + source.length).replace(/\)$/, "");
+  return place ? `src/${place}: ${message}` : `Loading ${OPERATOR_ENTRY} failed: ${message}`;
 }
