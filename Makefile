@@ -3,7 +3,7 @@ OPERATORS := $(patsubst %/package.json,%,$(wildcard operators/*/package.json))
 INSTALLED := node_modules/.package-lock.json
 each-operator = set -e; for operator in $(OPERATORS); do (cd $$operator && echo "$$operator:" && $(1)); done
 
-.PHONY: demo test build package lint format manifests clean
+.PHONY: demo test e2e e2e-down build package lint format manifests clean
 
 ## Runs the Application operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
 demo: package
@@ -13,6 +13,14 @@ demo: package
 test: lint build
 	@$(call each-operator,$(BIN)/trimtab manifests --check)
 	$(BIN)/vitest run
+
+## Runs the operators as pods on a real node: see docs/real-node.md for ONLY, TEST, KEEP and KIND.
+e2e: build
+	@exec node --import tsx e2e/harness/main.ts $(if $(ONLY),--only "$$ONLY") $(if $(TEST),--test "$$TEST") $(if $(KEEP),--keep) $(if $(KIND),--kind "$$KIND")
+
+## Removes the node that KEEP=1 left up.
+e2e-down: $(INSTALLED)
+	@node --import tsx e2e/harness/main.ts --down
 
 ## Writes dist/, and each operator's dist/operator.mjs.
 build: package

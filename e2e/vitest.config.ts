@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+import root from "../vitest.config.ts";
+
+export default defineConfig({
+  resolve: root.resolve,
+  cacheDir: "../node_modules/.vite",
+  test: {
+    include: ["*.test.ts"],
+    reporters: "verbose",
+    // The tests mostly wait for pods.
+    maxWorkers: 3,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
