@@ -42,8 +42,8 @@ export interface Environment {
   readonly abort: AbortSignal;
   /** Throws when this process may no longer write. */
   readonly beforeWrite?: () => void;
-  /** Runs the admission functions for a kind over an object that has parsed. */
-  readonly admit?: (kind: Kind, object: KubeObject, signal: AbortSignal) => Promise<Admitted>;
+  /** Runs the admission functions for a kind over an object that has parsed. Undefined if none covers it. */
+  readonly admit?: (kind: Kind, object: KubeObject, signal: AbortSignal) => Promise<Admitted | undefined>;
 }
 
 /** A controller in an operator. */

@@ -40,6 +40,12 @@ export class WaitError extends Error {
   }
 }
 
+/** The resource could not be checked, so its generation is neither accepted nor refused. It is tried again. */
+export class AdmissionError extends Error {
+  static readonly reason = "AdmissionFailed";
+  override readonly name = "AdmissionError";
+}
+
 export class TimeoutError extends Error {
   override readonly name = "TimeoutError";
 }
@@ -58,6 +64,7 @@ export function outcomeOfThrow(thrown: unknown): Outcome {
   const error = toError(thrown);
   const { message } = error;
   if (error instanceof WaitError) return new Waiting(error.reason, message);
+  if (error instanceof AdmissionError) return { type: "failed", reason: AdmissionError.reason, message, error };
   if (error instanceof TerminalError) return { type: "stalled", reason: error.reason, message, error };
   if (error instanceof ApiError && error.causes.some(({ reason }) => reason === "NamespaceTerminating")) {
     return new Waiting("NamespaceTerminating", "The namespace is being deleted, so nothing can be created in it.");

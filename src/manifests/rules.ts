@@ -1,7 +1,10 @@
 import type { ControllerDefinition, Permission, Role } from "../controller/define-controller.ts";
 import { Lease } from "../kinds/coordination.ts";
-import { CoreEvent, Secret } from "../kinds/core.ts";
+import { CoreEvent, Namespace, Secret } from "../kinds/core.ts";
 import type { OperatorDefinition } from "../operator/define-operator.ts";
+import { webhookNames } from "../webhook/configurations.ts";
+import { hooksOf, isSameKind, scaledField, servesWebhooks } from "../webhook/hooks.ts";
+import { isCrd, targetsOf } from "../webhook/registration.ts";
 
 /** A permission, and where it is needed. */
 export interface Grant extends Permission {
@@ -27,6 +30,31 @@ export function grantsOf(operator: OperatorDefinition): Grant[] {
   grants.push({ kind: Lease, verbs: [...READ, "create", "update"], where: "own" });
   if (controllers.some(({ otherClusters }) => otherClusters))
     grants.push({ kind: Secret, verbs: ["list", "watch"], where: "own" });
+  return [...grants, ...webhookGrants(operator)];
+}
+
+/** Enough for `--webhook-url` too, which creates the configurations and removes them again. */
+function webhookGrants(operator: OperatorDefinition): Grant[] {
+  if (!servesWebhooks(operator)) return [];
+  const grants: Grant[] = targetsOf(operator).map((target) => ({
+    kind: target.kind,
+    names: [target.name],
+    verbs: isCrd(target) ? [...READ, "patch"] : VERBS.owns,
+    where: "watched",
+  }));
+  grants.push({
+    kind: Secret,
+    names: [webhookNames(operator.name).secret],
+    verbs: [...READ, "create", "patch"],
+    where: "own",
+  });
+  for (const hook of hooksOf(operator)) {
+    if (scaledField(hook)) grants.push({ kind: hook.kind, verbs: ["get"], where: "watched" });
+    const runsBeforeReconcile =
+      (hook.default ?? hook.validate) && operator.controllers.some(({ kind }) => isSameKind(kind, hook.kind));
+    if (runsBeforeReconcile && hook.namespaceSelector.length > 0)
+      grants.push({ kind: Namespace, verbs: ["get"], where: "watched" });
+  }
   return grants;
 }
 

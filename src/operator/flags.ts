@@ -4,6 +4,7 @@ import { milliseconds } from "../base/duration.ts";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { LOG_LEVELS, type LogLevel } from "../base/logger.ts";
 import { type Requirement, requirementsOf } from "../resource/selector.ts";
+import { WEBHOOK_CERT_DIR } from "../webhook/configurations.ts";
 
 export interface Address {
   /** Undefined for every interface. */
@@ -30,7 +31,10 @@ export interface Flags {
   readonly leaderElectRenewDeadline: number;
   readonly leaderElectRetryPeriod: number;
   readonly enableWebhooks: boolean;
-  readonly webhookUrl?: string;
+  readonly webhookUrl?: Address & { readonly origin: string };
+  readonly webhookBindAddress?: Address;
+  readonly webhookCertDir?: string;
+  readonly webhookCertValidity: number;
   readonly logLevel: LogLevel;
   readonly logFormat?: "json" | "text";
   /** The operator's own. */
@@ -94,7 +98,15 @@ function standardOptions(): Option[] {
     flag(
       "--webhook-url <url>",
       "outside a cluster: listen at https://127.0.0.1:PORT, and register the webhooks there",
-      String,
+      webhookUrl,
+    ),
+    flag("--webhook-bind-address <address>", "serves webhooks; that of --webhook-url, else :9443", webhookAddress),
+    flag("--webhook-cert-dir <folder>", `holds tls.crt and tls.key; ${WEBHOOK_CERT_DIR} if they are there`, String),
+    flag(
+      "--webhook-cert-validity <duration>",
+      "of a self-managed certificate, which is replaced half-way",
+      validity,
+      "365d",
     ),
     new Option("--log-level <level>", "the least that is logged").choices(LOG_LEVELS).default("info"),
     new Option("--log-format <format>", "text on a terminal, else json").choices(["json", "text"]),
@@ -167,6 +179,23 @@ function count(text: string): number {
 
 function period(text: string): number {
   return checked(z.number().positive("It must be longer than zero."), milliseconds(text));
+}
+
+function validity(text: string): number {
+  return checked(z.number().min(5000, "It must be 5s or longer."), milliseconds(text));
+}
+
+function webhookUrl(text: string): Flags["webhookUrl"] {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "https:" || url.href !== `${url.origin}/` || url.port === "0")
+    throw new Error("Write https://HOST:PORT, with nothing after it.");
+  return { origin: url.origin, host: url.hostname.replace(/^\[|\]$/g, ""), port: Number(url.port || 443) };
+}
+
+function webhookAddress(text: string): Address {
+  const parsed = address(text);
+  if (!parsed) throw new Error("To turn webhooks off, use --enable-webhooks=false.");
+  return parsed;
 }
 
 function address(text: string): Address | false {

@@ -14,6 +14,7 @@ import type { Environment } from "../controller/environment.ts";
 import { controllerMetrics } from "../controller/metrics.ts";
 import { ControllerRunner } from "../controller/runner.ts";
 import { formatSelector } from "../resource/selector.ts";
+import { admitBeforeReconcile } from "../webhook/before-reconcile.ts";
 import type { OperatorDefinition } from "./define-operator.ts";
 import type { Flags } from "./flags.ts";
 import { LeaderElection } from "./leader-election.ts";
@@ -23,6 +24,7 @@ import { ClusterDirectory } from "./other-clusters.ts";
 import { checksRoute, metricsRoute, serve } from "./probes.ts";
 import { leadershipMetric, requestMetrics } from "./process-metrics.ts";
 import { type Check, metricsIn, type SetupContext } from "./setup.ts";
+import { type Webhooks, webhooksFor } from "./webhooks.ts";
 
 /** Logged when the caches have synced. With leader election, the process may still be a standby. */
 export const STARTED = "Started";
@@ -53,6 +55,7 @@ export class OperatorProcess {
   readonly #healthChecks = new Map<string, Check>();
   readonly #readyChecks = new Map<string, Check>();
   readonly #leaderTasks: (() => Promise<void>)[] = [];
+  #webhooks: Webhooks | undefined;
   #ready = false;
 
   constructor(definition: OperatorDefinition, { flags, log, deps, clock = systemClock, http }: ProcessOptions) {
@@ -84,6 +87,7 @@ export class OperatorProcess {
 
   /** Stops as if the process had been killed: nothing is finished, and the Lease is not released. */
   kill(): Promise<void> {
+    this.#webhooks?.destroy();
     this.#backend.close();
     this.#life.fail(new Error("The operator was killed."));
     return this.ended.catch(() => {});
@@ -100,13 +104,48 @@ export class OperatorProcess {
       selector: formatSelector(watchLabelSelector) || undefined,
     });
     await this.#listen();
-    const deps = givenDeps ?? (await setup?.(this.#setupContext()));
+    const deps = await this.#setUpBehindWebhooks(async () => givenDeps ?? setup?.(this.#setupContext()));
+    const admit = admitBeforeReconcile(this.#definition, {
+      deps,
+      namespaces,
+      namespace: this.#namespace,
+      client: new Client(this.#backend),
+      log: this.#log,
+    });
     const election = this.#flags.leaderElect ? this.#election() : undefined;
-    const runners = this.#runners({ deps, beforeWrite: election && ((): void => election.assertLeader()) });
+    const runners = this.#runners({ deps, admit, beforeWrite: election && ((): void => election.assertLeader()) });
     await this.#caches.start();
     this.#ready = true;
     this.#log.info(STARTED);
     this.#life.add(this.#lead(runners, election));
+  }
+
+  /** Webhooks come first: `setup` and the caches may read objects that need conversion. */
+  async #setUpBehindWebhooks(setUp: () => Promise<unknown>): Promise<unknown> {
+    let provide = (_deps: unknown): void => {};
+    const webhooks = webhooksFor(this.#definition, {
+      flags: this.#flags,
+      namespace: this.#namespace,
+      inCluster: Boolean(this.#config.inCluster),
+      backend: this.#backend,
+      deps: new Promise((resolve) => {
+        provide = resolve;
+      }),
+      registry: this.registry,
+      log: this.#log,
+      clock: this.#clock,
+    });
+    if (!webhooks) return setUp();
+    this.#life.stopping.throwIfAborted();
+    this.#webhooks = webhooks;
+    this.#life.onClose(() => webhooks.destroy());
+    this.#life.onClose(() => webhooks.stop());
+    await webhooks.start(this.#life.stopping);
+    const deps = await setUp();
+    provide(deps);
+    // Again, so that the last requests are answered before what `setup` opened is closed.
+    this.#life.onClose(() => webhooks.stop());
+    return deps;
   }
 
   async #lead(runners: readonly ControllerRunner[], election: LeaderElection | undefined): Promise<void> {
@@ -132,7 +171,9 @@ export class OperatorProcess {
     this.#healthChecks.set("watches", () => this.#caches.health.check());
     this.#readyChecks.set("started", () => {
       this.#life.stopping.throwIfAborted();
-      if (!this.#ready) throw this.#caches.problem ?? new Error("The operator is starting.");
+      // A Service sends nothing to a pod that is not ready, and the caches may be waiting for conversion.
+      if (this.#webhooks?.problem) throw this.#webhooks.problem;
+      if (!this.#webhooks && !this.#ready) throw this.#caches.problem ?? new Error("The operator is starting.");
     });
     const probes = { "/healthz": checksRoute(this.#healthChecks), "/readyz": checksRoute(this.#readyChecks) };
     const servers = [

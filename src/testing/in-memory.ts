@@ -8,6 +8,8 @@ import type { Environment } from "../controller/environment.ts";
 import { Reconciler } from "../controller/reconciler.ts";
 import type { Kind, ObjectOf } from "../resource/kind.ts";
 import { keyOf } from "../resource/metadata.ts";
+import { admitBeforeReconcile } from "../webhook/before-reconcile.ts";
+import type { Webhook, WebhookDefinition } from "../webhook/define-webhook.ts";
 import { MemoryBackend } from "./memory/memory-backend.ts";
 
 /** What one reconcile in memory came to. */
@@ -33,14 +35,27 @@ export interface InMemoryController<K extends Kind> {
   reconcile(resource: Target): Promise<ReconcileReport<K>>;
 }
 
+/** What `inMemory` takes after `deps`. */
+export interface InMemoryOptions<Deps = unknown> {
+  /** Their `default` and `validate` run before each reconcile, as they do in an operator. */
+  readonly webhooks?: readonly Webhook<Deps>[];
+}
+
 /** Tests a controller with no cluster, in milliseconds. `deps` is what the operator's `setup` would return. */
 export function inMemory<K extends Kind, Deps>(
   controller: Controller<Deps, K>,
-  ...[deps]: undefined extends Deps ? [deps?: NoInfer<Deps>] : [deps: NoInfer<Deps>]
+  ...[deps, options]: undefined extends Deps
+    ? [deps?: NoInfer<Deps>, options?: InMemoryOptions<NoInfer<Deps>>]
+    : [deps: NoInfer<Deps>, options?: InMemoryOptions<NoInfer<Deps>>]
 ): InMemoryController<K> {
   const backend = new MemoryBackend();
   const client = new Client(backend, { namespace: "default" });
   const definition = controller["~definition"] as ControllerDefinition;
+  const webhooks = (options?.webhooks ?? []).map((webhook) => webhook["~definition"] as WebhookDefinition);
+  const admit = admitBeforeReconcile(
+    { name: "test-operator", webhooks, resources: [] },
+    { deps, client, log: silentLogger, namespace: "test-operator-system", namespaces: [] },
+  );
   return {
     client,
     async reconcile(target): Promise<ReconcileReport<K>> {
@@ -53,6 +68,7 @@ export function inMemory<K extends Kind, Deps>(
         namespaces: [],
         shard: [],
         deps,
+        admit,
         log: silentLogger,
         clock: systemClock,
         abort: signal,

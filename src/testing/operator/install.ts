@@ -6,6 +6,8 @@ import { SubjectAccessReview } from "../../kinds/authorization.ts";
 import { type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/define-operator.ts";
 import { installNames } from "../../operator/names.ts";
+import { resourceName } from "../../resource/kind.ts";
+import { findTargets, isCrd } from "../../webhook/registration.ts";
 import type { Cluster } from "../cluster.ts";
 import { writeKubeconfig } from "../control-plane/credentials.ts";
 import { eventually } from "../eventually.ts";
@@ -19,7 +21,13 @@ export async function installOperator(
 ): Promise<string> {
   const { namespace, manager } = installNames(operator.name);
   const manifests = rbacFor(operator, options);
-  await cluster.install(...operator.resources);
+  // Another replica may be serving a CRD's conversion, which installing the plain CRD would take away.
+  const converting = (await findTargets(cluster.client, operator)).filter(
+    (each) => isCrd(each) && each.configs.size > 0,
+  );
+  await cluster.install(
+    ...operator.resources.filter((each) => !converting.some(({ name }) => name === resourceName(each))),
+  );
   for (const { kind, object } of manifests) await cluster.client.apply(kind, object);
   // The authorizer learns of roles through a cache of its own.
   for (const { object } of manifests) {

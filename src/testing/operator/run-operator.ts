@@ -1,10 +1,12 @@
 import type { Operator } from "../../operator/define-operator.ts";
 import { STARTED } from "../../operator/process.ts";
 import type { Cluster } from "../cluster.ts";
+import { freePort } from "../control-plane/ports.ts";
 import { eventually } from "../eventually.ts";
 import type { FaultProxy } from "../fault-proxy/fault-proxy.ts";
 import { installOperator, throughProxy } from "./install.ts";
 import { type Launched, launchBundle, launchHere } from "./launch.ts";
+import { unregisterWebhooks, untilAdmissionIsCurrent } from "./webhooks.ts";
 
 const REFUSED_BY_RBAC = /is forbidden: User "[^"]+" cannot /;
 
@@ -19,6 +21,8 @@ export interface LogEntry {
 export interface RunOptions<Deps = unknown> {
   /** Watches only these, under Roles instead of a ClusterRole. Tests that share a cluster each take their own. */
   readonly namespaces?: readonly string[];
+  /** Serves admission, in `namespaces`, and conversion to the API server until it stops. Off by default. */
+  readonly webhooks?: boolean;
   /** More flags. */
   readonly args?: readonly string[];
   /** Stands in for what `setup` returns; `setup` is then not run. */
@@ -60,6 +64,7 @@ export async function runOperator<Deps>(
   const { namespaces = [], bundle, proxy } = options;
   const definition = operator["~definition"];
   const direct = options.kubeconfig ?? (await installOperator(cluster, definition, { namespaces }));
+  const url = options.webhooks ? `https://127.0.0.1:${await freePort()}` : undefined;
   const args = [
     `--kubeconfig=${proxy ? await throughProxy(cluster, direct, proxy) : direct}`,
     ...namespaces.map((namespace) => `--namespace=${namespace}`),
@@ -69,6 +74,8 @@ export async function runOperator<Deps>(
       "--log-level=debug",
       "--log-format=json",
     ],
+    `--enable-webhooks=${Boolean(url)}`,
+    ...(url ? [`--webhook-url=${url}`] : []),
     ...(options.args ?? []),
   ];
   const logs: LogEntry[] = [];
@@ -77,15 +84,21 @@ export async function runOperator<Deps>(
     logs.push(entry);
     options.onLog?.(entry);
   };
-  const launched = bundle
+  const { exited, signal } = bundle
     ? launchBundle(bundle, args, onLine, options.env)
     : launchHere(definition, args, onLine, { deps: options.deps });
+  const launched = {
+    signal,
+    // It fails only when the cluster has gone first, and the registration with it.
+    exited: url ? exited.finally(() => unregisterWebhooks(cluster, definition, url).catch(() => {})) : exited,
+  };
   const refusal = (): LogEntry | undefined =>
     options.kubeconfig ? undefined : logs.find(({ msg }) => REFUSED_BY_RBAC.test(msg));
   const running = handleOf(launched, logs, refusal);
   if (options.wait === false) return running;
   try {
     await untilStarted(launched, logs, refusal);
+    if (url) await untilAdmissionIsCurrent(cluster, url);
     return running;
   } catch (error) {
     await running.kill();

@@ -1,0 +1,49 @@
+import { Service } from "../kinds/core.ts";
+import type { OperatorDefinition } from "../operator/define-operator.ts";
+import { installNames } from "../operator/names.ts";
+import { hasSeveralVersions, type Resource } from "../resource/resource.ts";
+import {
+  type Conversion,
+  configurationsFor,
+  conversionAt,
+  WEBHOOK_PORT,
+  webhookNames,
+} from "../webhook/configurations.ts";
+import { servesWebhooks } from "../webhook/hooks.ts";
+import { type Manifest, manifest } from "./manifest.ts";
+
+export { WEBHOOK_CERT_DIR } from "../webhook/configurations.ts";
+export { servesWebhooks, WEBHOOK_PORT, webhookNames };
+
+export interface WebhookManifestOptions {
+  /** Where the operator is installed. `NAME-system` by default. */
+  readonly namespace?: string;
+  /** The namespaces that it watches. All by default. */
+  readonly namespaces?: readonly string[];
+}
+
+/** The Service and the webhook configurations. They carry no `caBundle`: the operator, or cert-manager, fills it in. */
+export function webhookManifests(operator: OperatorDefinition, options: WebhookManifestOptions = {}): Manifest[] {
+  if (!servesWebhooks(operator)) return [];
+  const { namespace = installNames(operator.name).namespace, namespaces = [] } = options;
+  const labels = { "app.kubernetes.io/name": operator.name };
+  return [
+    manifest(Service, {
+      metadata: { name: webhookNames(operator.name).service, namespace, labels },
+      spec: {
+        selector: { ...labels, "control-plane": "controller-manager" },
+        ports: [{ name: "https", port: 443, targetPort: WEBHOOK_PORT }],
+      },
+    }),
+    ...configurationsFor(operator, { namespace, namespaces }).map(({ kind, object }) => manifest(kind, object)),
+  ];
+}
+
+/** A CRD's `spec.conversion` in an install. */
+export function conversionFor(
+  operator: OperatorDefinition,
+  resource: Resource,
+  { namespace = installNames(operator.name).namespace }: Pick<WebhookManifestOptions, "namespace"> = {},
+): Conversion {
+  return hasSeveralVersions(resource) ? conversionAt(operator.name, { namespace }) : { strategy: "None" };
+}
