@@ -1,0 +1,83 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { LineCounter, parseAllDocuments } from "yaml";
+import { messageOf } from "../../base/errors.ts";
+import { Namespace } from "../../kinds/core.ts";
+import type { Cluster } from "../../testing/cluster.ts";
+import type { Problem } from "./view.ts";
+
+export const SAMPLES = "config/samples";
+
+interface Sample {
+  readonly line: number;
+  readonly object: { readonly metadata?: { readonly namespace?: string } };
+}
+
+/** Applies the samples that have changed. The others are left alone, and with them any edit made with kubectl. */
+export class Samples {
+  readonly #project: string;
+  readonly #cluster: Cluster;
+  readonly #applied = new Map<string, string>();
+
+  constructor(project: string, cluster: Cluster) {
+    this.#project = project;
+    this.#cluster = cluster;
+  }
+
+  /** Makes the next `apply` send them all. */
+  forget(): void {
+    this.#applied.clear();
+  }
+
+  async apply(before: () => Promise<void>, onApplied: (file: string) => void): Promise<Problem[]> {
+    const problems: Problem[] = [];
+    let ready: Promise<void> | undefined;
+    for (const file of this.#files()) {
+      try {
+        const text = readFileSync(join(this.#project, file), "utf8");
+        if (this.#applied.get(file) === text) continue;
+        this.#applied.delete(file);
+        ready ??= before();
+        await ready;
+        for (const sample of samplesIn(file, text)) await this.#send(file, sample);
+        this.#applied.set(file, text);
+        onApplied(file);
+      } catch (error) {
+        problems.push({ title: "A sample was not applied", detail: messageOf(error) });
+      }
+    }
+    return problems;
+  }
+
+  #files(): string[] {
+    const folder = join(this.#project, SAMPLES);
+    return (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
+      .filter((path) => /^(?!\.|kustomization\.).*\.(ya?ml|json)$/.test(basename(path)))
+      .map((path) => join(SAMPLES, path))
+      .sort();
+  }
+
+  /** By kubectl, which finds any kind's URL, and refuses a misspelt field where the server would drop it. */
+  async #send(file: string, { line, object }: Sample): Promise<void> {
+    const { client } = this.#cluster;
+    try {
+      const name = object.metadata?.namespace;
+      if (name && !(await client.get(Namespace, name))) await client.create(Namespace, { metadata: { name } });
+      const args = ["apply", "--server-side", "--force-conflicts", "--filename=-"];
+      await this.#cluster.kubectl(args, { input: JSON.stringify(object) });
+    } catch (error) {
+      throw new Error(`${file}:${line}: ${(error as { stderr?: string }).stderr ?? messageOf(error)}`);
+    }
+  }
+}
+
+function samplesIn(file: string, text: string): Sample[] {
+  const lineCounter = new LineCounter();
+  return parseAllDocuments(text, { lineCounter, prettyErrors: false }).flatMap((document) => {
+    const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
+    const [error] = document.errors;
+    if (error) throw new Error(`${file}:${lineAt(error.pos[0])}: ${error.message}`);
+    const object = document.toJS();
+    return object ? [{ line: lineAt(document.contents?.range[0]), object }] : [];
+  });
+}
