@@ -47,8 +47,14 @@ describe.concurrent("leader election", () => {
     const gauge = async (running: RunningOperator) =>
       /^leader_election_master_status\S+ (\d)$/m.exec(await (await running.fetch("/metrics")).text())?.[1];
     expect([await gauge(scene.leader), await gauge(scene.standby)]).toEqual(["1", "0"]);
+    // As when a renewal that was cut off lands late.
+    scene.proxy.reply(
+      ({ body }) => JSON.stringify(body ?? "").includes('"holderIdentity":""'),
+      { code: 409 },
+      { times: 1 },
+    );
     await scene.leader.stop();
-    expect(scene.proxy.writes.at(-1)?.body).toMatchObject({ kind: "Lease", spec: { holderIdentity: "" } });
+    expect(scene.proxy.writes.at(-1)).toMatchObject({ code: 200, body: { spec: { holderIdentity: "" } } });
     await eventually(async () => expect((await scene.ready("a")).status?.note).toBe("standby"));
     expect((await scene.client.get(Lease, scene.lease))?.spec?.leaseTransitions).toBe(1);
   });

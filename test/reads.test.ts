@@ -1,5 +1,5 @@
 import { defineController, defineKind, defineResource, metadataOf, watch, z } from "trimtab";
-import { ConfigMap, CustomResourceDefinition, Secret, ServiceAccount } from "trimtab/kinds";
+import { ConfigMap, CustomResourceDefinition, Deployment, Secret, ServiceAccount } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { describe, expect, test } from "vitest";
 import { crdFor } from "../src/manifests/crd.ts";
@@ -146,4 +146,50 @@ test.concurrent("a controller of another party's kind leaves its status alone, a
   await eventually(() => scene.runs("robot", "serviceaccount").length > 0);
   expect(scene.writes()).toEqual(["create serviceaccounts/token robot 201", "apply configmaps robot 201"]);
   expect((await scene.client.get(ConfigMap, "robot"))?.data).toEqual({ parts: "3" });
+});
+
+test.concurrent("a run sees what it did through ctx.client, though the watch lags", async (t) => {
+  const scene = await stage(
+    t,
+    defineController(Thing, {
+      reads: [Deployment, ConfigMap],
+      rules: [
+        { kind: Deployment, subresource: "scale", verbs: ["patch"] },
+        { kind: ConfigMap, verbs: ["deletecollection"] },
+      ],
+      async reconcile(_thing, ctx) {
+        await ctx.client.patch(Deployment, "web", { spec: { replicas: 0 } }, { subresource: "scale" });
+        await ctx.client.deleteCollection(ConfigMap, { labels: "old" });
+        const [deployment, left] = await Promise.all([
+          ctx.get(Deployment, "web"),
+          ctx.list(ConfigMap, { labels: "old" }),
+        ]);
+        ctx.status.note = `${deployment?.spec?.replicas} replicas, ${left.length} left`;
+      },
+    }),
+  );
+  await scene.cluster.kubectl(["-n", scene.namespace, "create", "deployment", "web", "--image=example:1"]);
+  await scene.client.create(ConfigMap, { metadata: { name: "x", labels: { old: "yes" } } });
+  await scene.start();
+  scene.proxy.holdEvents(({ resource }) => resource !== "things");
+  await scene.create("a");
+  expect((await scene.ready("a")).status?.note).toBe("0 replicas, 0 left");
+});
+
+test.concurrent("a patch that was skipped as a no-op is made when its object drifts", async (t) => {
+  const scene = await stage(
+    t,
+    defineController(Thing, {
+      writes: [ConfigMap],
+      reconcile: async (_thing, ctx) => void (await ctx.patch(ConfigMap, "x", { data: { role: "master" } })),
+    }),
+  );
+  await scene.client.create(ConfigMap, { metadata: { name: "x" }, data: { role: "master" } });
+  await scene.start();
+  await scene.create("a");
+  await scene.ready("a");
+  await scene.client.patch(ConfigMap, "x", { data: { role: "none" } });
+  await eventually(async () => expect((await scene.client.get(ConfigMap, "x"))?.data).toEqual({ role: "master" }), {
+    timeout: "10s",
+  });
 });

@@ -18,6 +18,12 @@ export function placeId({ connection, kind, key }: Place): string {
   return `${connection.name}|${kindId(kind)}|${keyOf(key)}`;
 }
 
+/** Brings one object in the caches up to date. If it is gone, the watch is left to say which uid went. */
+export async function refresh({ connection, kind, key }: Place, signal: AbortSignal | undefined): Promise<void> {
+  const object = await new Client(connection.backend).get(kind, key, { signal });
+  if (object) connection.caches.record(kind, { key: keyOf(key), object });
+}
+
 /** An object that a run read from the server because no cache covers it. `version` is undefined if it was absent. */
 export interface Sighting extends Place {
   readonly version: string | undefined;
@@ -62,10 +68,9 @@ export class Memory {
   }
 
   /** Reads what such writes may have changed in one cluster, so that a run still sees all its own writes. */
-  async resolveUnsure({ name, backend, caches }: Connection, signal: AbortSignal): Promise<void> {
-    for (const place of this.#unsure.filter(({ connection }) => connection.name === name)) {
-      const object = await new Client(backend).get(place.kind, place.key, { signal });
-      if (object) caches.record(place.kind, { key: keyOf(place.key), object });
+  async resolveUnsure(connection: Connection, signal: AbortSignal): Promise<void> {
+    for (const place of this.#unsure.filter((each) => each.connection.name === connection.name)) {
+      await refresh({ ...place, connection }, signal);
       this.#unsure = this.#unsure.filter((other) => other !== place);
     }
   }

@@ -1,6 +1,6 @@
 import type { Logger } from "../base/logger.ts";
 import { lifetime } from "../base/signals.ts";
-import { writtenBy } from "../cache/written.ts";
+import { hidesItsEffect, writtenBy } from "../cache/written.ts";
 import { type ApiRequest, type Backend, isWrite } from "../client/backend.ts";
 import { Client } from "../client/client.ts";
 import { ApiError, describeRequest, hasCode } from "../client/errors.ts";
@@ -11,7 +11,7 @@ import type { ControllerDefinition } from "./define-controller.ts";
 import type { Echoes } from "./echoes.ts";
 import type { Connection, Environment, Identity } from "./environment.ts";
 import type { EventRecorder } from "./events.ts";
-import type { Memory, Sighting } from "./memory.ts";
+import { type Memory, refresh, type Sighting } from "./memory.ts";
 import type { RemoteClusters } from "./remote-clusters.ts";
 import type { WatchedCluster } from "./watched-cluster.ts";
 
@@ -110,12 +110,14 @@ export class Run {
     const { kind, name, namespace } = request;
     try {
       const reply = await connection.backend.send({ ...request, beforeSend: env.beforeWrite });
-      const written = writtenBy(request, reply);
-      if (written) {
+      for (const written of writtenBy(request, reply)) {
         connection.caches.record(kind, written);
         echoes.expect(this.key, connection.caches, request, written);
       }
       this.writes.push(describeRequest(request));
+      if (name && hidesItsEffect(request) && connection.caches.watches(kind)) {
+        await refresh({ connection, kind, key: { name, namespace } }, request.signal);
+      }
       return reply;
     } catch (error) {
       const refused = error instanceof ApiError && !hasCode(error, 500, 502, 503, 504);

@@ -5,14 +5,17 @@ import type { DeleteOptions, Target } from "../client/client.ts";
 import type { Kind } from "../resource/kind.ts";
 import { type KubeObject, keyOf } from "../resource/metadata.ts";
 import { claimOn } from "./children/marker.ts";
-import { get, keyFor } from "./reads.ts";
+import { dependOn, get, keyFor } from "./reads.ts";
 import type { Visit } from "./run.ts";
 
 export async function patch(visit: Visit, kind: Kind, target: Target, changes: object): Promise<KubeObject> {
   const view = visit.cluster.view(kind, "writes");
-  const cached = view.metadataOnly || Array.isArray(changes) ? undefined : view.get(keyFor(visit, kind, target));
+  const key = keyFor(visit, kind, target);
+  const cached = view.metadataOnly || Array.isArray(changes) ? undefined : view.get(key);
+  // What is sent depends on the cached object, so this counts as a read of it.
+  dependOn(visit, kind, key);
   if (cached && isDeepStrictEqual(applyMergePatch(cached, changes), cached)) return deepFreeze(cached);
-  return deepFreeze(await visit.client.patch(kind, target, changes));
+  return deepFreeze(await visit.client.patch(kind, key, changes));
 }
 
 export async function remove(visit: Visit, kind: Kind, target: Target, options: DeleteOptions = {}): Promise<boolean> {

@@ -101,17 +101,21 @@ export class LeaderElection {
   async release(): Promise<void> {
     if (!this.isLeader) return;
     this.#deadline = Number.NEGATIVE_INFINITY;
-    await this.#attempt(undefined, async (signal) => {
-      const lease = await this.#client.get(Lease, this.#options.lease, { signal });
-      if (lease?.spec?.holderIdentity !== this.#options.identity) return false;
-      await this.#client.update(
-        Lease,
-        { ...lease, spec: { ...lease.spec, holderIdentity: "", leaseDurationSeconds: 1 } },
-        { signal },
-      );
-      this.#options.log.info("Released the Lease");
-      return true;
-    });
+    const attempt = (): Promise<boolean> => this.#attempt(undefined, (limit) => this.#vacate(limit));
+    // A renewal that was cut off may land between the read and the write.
+    if (!(await attempt())) await attempt();
+  }
+
+  async #vacate(signal: AbortSignal): Promise<boolean> {
+    const lease = await this.#client.get(Lease, this.#options.lease, { signal });
+    if (lease?.spec?.holderIdentity !== this.#options.identity) return true;
+    await this.#client.update(
+      Lease,
+      { ...lease, spec: { ...lease.spec, holderIdentity: "", leaseDurationSeconds: 1 } },
+      { signal },
+    );
+    this.#options.log.info("Released the Lease");
+    return true;
   }
 
   async #takeIfFree(signal: AbortSignal): Promise<boolean> {
