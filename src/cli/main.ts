@@ -2,10 +2,16 @@
 import { Command } from "commander";
 import { messageOf } from "../base/errors.ts";
 import { addBuild } from "./commands/build.ts";
+import { addCreate } from "./commands/create.ts";
+import { addDev } from "./commands/dev.ts";
+import { addInit } from "./commands/init.ts";
 import { addManifests } from "./commands/manifests.ts";
 
 const program = new Command("trimtab").description("Write, test and ship Kubernetes operators in TypeScript.");
+addInit(program);
+addCreate(program);
 addManifests(program);
+addDev(program);
 addBuild(program);
 
 await program.parseAsync().catch((error) => {

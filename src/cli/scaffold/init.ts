@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { UsageError } from "../../base/errors.ts";
+import { OPERATOR_ENTRY } from "../project/load.ts";
+import { dependencyOnThisTrimtab, linkCommand } from "./origin.ts";
+import { type PackageFile, readPackageFile } from "./package-file.ts";
+import { exists, Plan } from "./plan.ts";
+import { render } from "./templates.ts";
+
+export interface InitOptions {
+  readonly domain: string;
+  readonly repo?: string;
+  readonly projectName?: string;
+}
+
+/** A template whose name git, npm or Biome would act on has `_` before it. */
+const TEMPLATES = ["_tsconfig.json", "_biome.json", "Makefile", "Dockerfile", "_.dockerignore", OPERATOR_ENTRY];
+
+export async function init({ domain, repo, projectName }: InitOptions): Promise<void> {
+  if (existsSync(OPERATOR_ENTRY)) {
+    throw new UsageError(`This is a project already: it has ${OPERATOR_ENTRY}. Add to it with \`trimtab create api\`.`);
+  }
+  const folderName = basename(process.cwd())
+    .toLowerCase()
+    .replace(/[ _.]+/g, "-");
+  const name = projectName ?? folderName;
+  if (!/^[a-z]([-a-z0-9]{0,42}[a-z0-9])?$/.test(name) || name === "trimtab") {
+    throw new UsageError(
+      `${JSON.stringify(name)} cannot name an operator. Give --project-name up to 44 lower-case letters, digits and dashes, other than "trimtab".`,
+    );
+  }
+  if (!/^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/.test(domain)) {
+    throw new UsageError(`--domain ${JSON.stringify(domain)} must be a domain in lower case, such as example.com.`);
+  }
+
+  const plan = new Plan();
+  const template = (file: string): string => render(`project/${file}`, { name });
+  for (const file of TEMPLATES) plan.create(file.replace(/^_/, ""), template(file));
+  // A new repository often starts with these two.
+  if (!exists("README.md")) plan.create("README.md", template("README.md"));
+  addIgnores(plan, template("_.gitignore"));
+  const ours = { ...JSON.parse(template("_package.json")), repository: repo, trimtab: { domain } };
+  const json = `${JSON.stringify(merged(ours, readPackageFile(plan), await dependencyOnThisTrimtab(plan)), null, 2)}\n`;
+  if (exists("package.json")) plan.edit("package.json", () => json, json);
+  else plan.create("package.json", json);
+  plan.note("Next:\n  npx trimtab create api --group web --version v1 --kind Site\n  npm install\n  npm test");
+  plan.write();
+  linkCommand();
+}
+
+function addIgnores(plan: Plan, ignores: string): void {
+  const withMissing = (text: string): string => {
+    const present = text.split("\n");
+    const missing = ignores.split("\n").filter((line) => line && !present.includes(line));
+    return missing.length > 0 ? `${text}${/[^\n]$/.test(text) ? "\n" : ""}${missing.join("\n")}\n` : text;
+  };
+  if (exists(".gitignore")) plan.edit(".gitignore", withMissing, ignores);
+  else plan.create(".gitignore", ignores);
+}
+
+/** What the author has set wins, except for what `npm init` filled in. */
+function merged(ours: PackageFile, theirs: PackageFile, trimtab: string): PackageFile {
+  const { test, ...scripts } = theirs.scripts ?? {};
+  const isFromNpmInit = test?.includes("no test specified");
+  if (theirs.type !== "module" && theirs.scripts && !isFromNpmInit) {
+    throw new UsageError('Nothing was written. Set "type": "module" in package.json, or start in an empty folder.');
+  }
+  const dependencies = { ...theirs.dependencies, trimtab };
+  const tools = Object.entries({ ...ours.devDependencies, ...theirs.devDependencies });
+  return {
+    ...ours,
+    ...theirs,
+    type: "module",
+    scripts: { ...ours.scripts, ...(isFromNpmInit ? scripts : theirs.scripts) },
+    trimtab: ours.trimtab,
+    dependencies,
+    devDependencies: Object.fromEntries(tools.filter(([name]) => !(name in dependencies))),
+  };
+}

@@ -1,0 +1,7 @@
+import { checkRoundTrips } from "trimtab/testing";
+import { test } from "vitest";
+import { __Type__ } from "./__file__.ts";
+
+test("loses nothing between versions", { timeout: 60_000 }, () => {
+  checkRoundTrips(__Type__);
+});

@@ -1,0 +1,6 @@
+import { defineOperator } from "trimtab";
+
+export default defineOperator({
+  name: "__name__",
+  controllers: [],
+});
