@@ -1,29 +1,34 @@
-import { stringify } from "yaml";
 import type { OperatorDefinition } from "../operator/define-operator.ts";
+import { chartFiles } from "./chart.ts";
 import { crdFor } from "./crd.ts";
-import { rbacFor } from "./rbac.ts";
+import type { InstallOptions } from "./install.ts";
+import { kustomizeFiles } from "./kustomize.ts";
+import { referencePage } from "./reference.ts";
 
-export const GENERATED_HEADER = "# Written by `trimtab manifests`. Edit the TypeScript, not this file.\n";
+/** Every generated file is under one of these. */
+export const GENERATED_FOLDERS = ["config", "docs/reference"];
 
-/** The generated files of a project, by path. */
-export function manifestFiles(operator: OperatorDefinition): Map<string, string> {
-  const rbac = rbacFor(operator);
-  const ofKind = (...kinds: string[]): object[] =>
-    rbac.map(({ object }) => object).filter(({ kind }) => kinds.includes(kind));
-  const files: [string, object[]][] = [
-    ...operator.resources.map((resource): [string, object[]] => [
-      `config/crd/${resource.group}_${resource.plural}.yaml`,
-      [crdFor(resource)],
-    ]),
-    ["config/rbac/namespace.yaml", ofKind("Namespace")],
-    ["config/rbac/role.yaml", ofKind("ClusterRole", "Role")],
-    ["config/rbac/role_binding.yaml", ofKind("ClusterRoleBinding", "RoleBinding")],
-    ["config/rbac/service_account.yaml", ofKind("ServiceAccount")],
-  ];
-  return new Map(files.map(([path, objects]) => [path, GENERATED_HEADER + objects.map(toYaml).join("---\n")]));
+/** The first line of a generated file. It names the path, so that a copy made elsewhere counts as the author's. */
+export function headerOf(path: string): string {
+  const words = `\`trimtab manifests\` wrote ${path}. Edit the TypeScript, not this file.`;
+  if (path.endsWith(".md")) return `<!-- ${words} -->\n`;
+  return path.startsWith("config/chart/templates/") ? `{{- /* ${words} */}}\n` : `# ${words}\n`;
 }
 
-/** As YAML 1.1, which is what Kubernetes reads: there `on` and `no` need quotes. */
-function toYaml(object: object): string {
-  return stringify(object, { version: "1.1", aliasDuplicateObjects: false, lineWidth: 0 });
+/** The generated files of a project, by path. `version` is the chart's. */
+export function manifestFiles(
+  operator: OperatorDefinition,
+  options: InstallOptions = {},
+  version = "0.1.0",
+): Map<string, string> {
+  const within = (folder: string, files: Iterable<readonly [string, string]>): [string, string][] =>
+    [...files].map(([path, text]) => [`${folder}/${path}`, headerOf(`${folder}/${path}`) + text]);
+  const pages = operator.resources.map(
+    (resource) => [`${resource.group}_${resource.plural}.md`, referencePage(crdFor(resource))] as const,
+  );
+  return new Map([
+    ...within("config", kustomizeFiles(operator, options)),
+    ...within("config/chart", chartFiles(operator, options, version)),
+    ...within("docs/reference", pages),
+  ]);
 }

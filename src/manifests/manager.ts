@@ -7,8 +7,10 @@ import { installNames } from "../operator/names.ts";
 import { defineKind } from "../resource/define-kind.ts";
 import { shortName } from "../resource/names.ts";
 import { parseQuantity } from "../resource/quantity.ts";
+import { servingCertificateName } from "./cert-manager.ts";
 import { type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
 import type { Settings } from "./settings.ts";
+import { servesWebhooks, WEBHOOK_CERT_DIR, WEBHOOK_PORT } from "./webhooks.ts";
 
 export type PodSpec = NonNullable<NonNullable<Deployment["spec"]>["template"]["spec"]>;
 type Container = PodSpec["containers"][number];
@@ -18,6 +20,10 @@ export const HEAP_SHARE = 0.75;
 const NON_ROOT_ID = 65532;
 /** After the operator's own grace period: it has yet to release its Lease. */
 const EXIT_SECONDS = 10;
+/** The API server goes on calling a pod until it learns that the pod is going. */
+const DRAIN_SECONDS = 5;
+
+const METRICS = { "app.kubernetes.io/component": "metrics" };
 
 const ServiceMonitor = defineKind({ group: "monitoring.coreos.com", version: "v1", kind: "ServiceMonitor" });
 
@@ -26,7 +32,11 @@ export function managerFor(operator: OperatorDefinition, settings: Settings): Ma
   const metadata = { name: installNames(operator.name).manager, namespace: settings.namespace, labels };
   const selector = { matchLabels: labels };
   const metricsService = manifest(Service, {
-    metadata: { ...metadata, name: shortName(`${metadata.name}-metrics-service`, 63) },
+    metadata: {
+      ...metadata,
+      name: shortName(`${metadata.name}-metrics-service`, 63),
+      labels: { ...labels, ...METRICS },
+    },
     spec: { selector: labels, ports: [{ name: "metrics", port: 8080, targetPort: "metrics", appProtocol: "http" }] },
   });
   return [
@@ -52,15 +62,18 @@ export function serviceMonitorFor(operator: OperatorDefinition, { namespace }: S
   const labels = managerLabelsOf(operator);
   return manifest(ServiceMonitor, {
     metadata: { name: `${installNames(operator.name).manager}-metrics-monitor`, namespace, labels },
-    spec: { selector: { matchLabels: labels }, endpoints: [{ port: "metrics", path: "/metrics" }] },
+    spec: { selector: { matchLabels: { ...labels, ...METRICS } }, endpoints: [{ port: "metrics", path: "/metrics" }] },
   });
 }
 
 function podFor(operator: OperatorDefinition, settings: Settings): PodSpec {
+  const webhooks = servesWebhooks(operator);
+  const stopSeconds = Math.ceil(settings.flags.gracefulShutdownTimeout / 1000) + EXIT_SECONDS;
+  const certificate = { name: "certificate", secret: { secretName: servingCertificateName(operator.name) } };
   return {
     serviceAccountName: installNames(operator.name).manager,
     enableServiceLinks: false,
-    terminationGracePeriodSeconds: Math.ceil(settings.flags.gracefulShutdownTimeout / 1000) + EXIT_SECONDS,
+    terminationGracePeriodSeconds: stopSeconds + (webhooks ? DRAIN_SECONDS : 0),
     securityContext: {
       runAsNonRoot: true,
       // The kubelet refuses an image whose user is a name, as in `USER node`, unless it is given a number.
@@ -78,12 +91,16 @@ function podFor(operator: OperatorDefinition, settings: Settings): PodSpec {
         matchLabelKeys: ["pod-template-hash"],
       },
     ],
-    containers: [containerFor(settings)],
-    volumes: [{ name: "tmp", emptyDir: { sizeLimit: "256Mi" } }],
+    containers: [containerFor(settings, webhooks)],
+    volumes: [
+      { name: "tmp", emptyDir: { sizeLimit: "256Mi" } },
+      ...(webhooks && settings.certManager ? [certificate] : []),
+    ],
   };
 }
 
-function containerFor({ image, imagePullPolicy, namespaces, args, resources, flags }: Settings): Container {
+function containerFor(settings: Settings, webhooks: boolean): Container {
+  const { image, imagePullPolicy, namespaces, args, resources, flags, certManager } = settings;
   const { metricsBindAddress: metrics, healthProbeBindAddress: health } = flags;
   const heap = Math.floor((Number(parseQuantity(resources.limits.memory as string)) * HEAP_SHARE) / 2 ** 20);
   const probe = (path: string): object => ({ httpGet: { path, port: "health" }, timeoutSeconds: 5 });
@@ -96,18 +113,23 @@ function containerFor({ image, imagePullPolicy, namespaces, args, resources, fla
     ports: [
       ...(metrics ? [{ name: "metrics", containerPort: metrics.port }] : []),
       ...(health ? [{ name: "health", containerPort: health.port }] : []),
+      ...(webhooks ? [{ name: "webhook", containerPort: WEBHOOK_PORT }] : []),
     ],
     ...(health && {
       startupProbe: { ...probe("/healthz"), periodSeconds: 2, failureThreshold: 60 },
       livenessProbe: { ...probe("/healthz"), periodSeconds: 20, failureThreshold: 3 },
       readinessProbe: { ...probe("/readyz"), periodSeconds: 5, failureThreshold: 3 },
     }),
+    ...(webhooks && { lifecycle: { preStop: { sleep: { seconds: DRAIN_SECONDS } } } }),
     resources,
     securityContext: {
       allowPrivilegeEscalation: false,
       readOnlyRootFilesystem: true,
       capabilities: { drop: ["ALL"] },
     },
-    volumeMounts: [{ name: "tmp", mountPath: "/tmp" }],
+    volumeMounts: [
+      { name: "tmp", mountPath: "/tmp" },
+      ...(webhooks && certManager ? [{ name: "certificate", mountPath: WEBHOOK_CERT_DIR, readOnly: true }] : []),
+    ],
   };
 }

@@ -5,6 +5,7 @@ import { type Flags, parseFlags } from "../operator/flags.ts";
 import type { InstallSettings } from "../operator/install-settings.ts";
 import { installNames } from "../operator/names.ts";
 import { compareQuantities, QUANTITY } from "../resource/quantity.ts";
+import { servesWebhooks } from "./webhooks.ts";
 
 /** Each replaces the operator's own setting, but for `args`, which come after its own. */
 export interface InstallOptions extends InstallSettings {
@@ -48,6 +49,8 @@ export function settingsFor(operator: OperatorDefinition, options: InstallOption
   const flags = flagsOf(operator, data.args);
   if (flags.namespace.length > 0)
     throw new UsageError(about("args", "Set `namespaces` in place of --namespace, so that the roles match."));
+  if (data.args.some((arg) => arg.startsWith("--enable-webhooks")) && !flags.enableWebhooks && servesWebhooks(operator))
+    throw new UsageError(about("args", "The install registers webhooks, so the operator must serve them."));
   if (data.serviceMonitor && !flags.metricsBindAddress)
     throw new UsageError(about("serviceMonitor", "There is nothing to scrape, since `args` turns the metrics off."));
   return { ...data, flags, namespaces: [...new Set(data.namespaces)].sort(), resources: withDefaults(data.resources) };

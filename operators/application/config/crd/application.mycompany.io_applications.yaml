@@ -1,4 +1,4 @@
-# Written by `trimtab manifests`. Edit the TypeScript, not this file.
+# `trimtab manifests` wrote config/crd/application.mycompany.io_applications.yaml. Edit the TypeScript, not this file.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:

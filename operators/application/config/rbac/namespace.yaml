@@ -1,4 +1,4 @@
-# Written by `trimtab manifests`. Edit the TypeScript, not this file.
+# `trimtab manifests` wrote config/rbac/namespace.yaml. Edit the TypeScript, not this file.
 apiVersion: v1
 kind: Namespace
 metadata:

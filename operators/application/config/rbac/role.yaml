@@ -1,4 +1,4 @@
-# Written by `trimtab manifests`. Edit the TypeScript, not this file.
+# `trimtab manifests` wrote config/rbac/role.yaml. Edit the TypeScript, not this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -70,7 +70,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: application-operator-manager-role
+  name: application-operator-own-namespace-role
   namespace: application-operator-system
   labels:
     app.kubernetes.io/name: application-operator

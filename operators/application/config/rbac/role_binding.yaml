@@ -1,4 +1,4 @@
-# Written by `trimtab manifests`. Edit the TypeScript, not this file.
+# `trimtab manifests` wrote config/rbac/role_binding.yaml. Edit the TypeScript, not this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -17,14 +17,14 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: application-operator-manager-rolebinding
+  name: application-operator-own-namespace-rolebinding
   namespace: application-operator-system
   labels:
     app.kubernetes.io/name: application-operator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: application-operator-manager-role
+  name: application-operator-own-namespace-role
 subjects:
   - kind: ServiceAccount
     name: application-operator-controller-manager

@@ -1,0 +1,51 @@
+// The variant in which cert-manager issues the webhooks' certificate.
+import { defineKind } from "../resource/define-kind.ts";
+import type { MetadataInput } from "../resource/metadata.ts";
+import { labelsOf, type Manifest, manifest } from "./manifest.ts";
+import { webhookNames } from "./webhooks.ts";
+
+const Issuer = defineKind({ group: "cert-manager.io", version: "v1", kind: "Issuer" });
+const Certificate = defineKind({ group: "cert-manager.io", version: "v1", kind: "Certificate" });
+
+/** Of the Certificate and of its Secret. */
+export function servingCertificateName(operator: string): string {
+  return `${operator}-serving-cert`;
+}
+
+/** Signed by an authority of its own. Were it self-signed, each renewal would fail requests until the pods saw it. */
+export function certificatesFor(operator: { readonly name: string }, namespace: string): Manifest[] {
+  const named = (name: string): { metadata: MetadataInput } => ({
+    metadata: { name, namespace, labels: labelsOf(operator) },
+  });
+  const [selfSigned, authority] = [`${operator.name}-selfsigned-issuer`, `${operator.name}-webhook-ca`];
+  const serving = servingCertificateName(operator.name);
+  return [
+    manifest(Issuer, { ...named(selfSigned), spec: { selfSigned: {} } }),
+    manifest(Certificate, {
+      ...named(authority),
+      spec: {
+        isCA: true,
+        commonName: authority,
+        secretName: authority,
+        duration: "87600h",
+        privateKey: { rotationPolicy: "Never" },
+        issuerRef: { kind: "Issuer", name: selfSigned },
+      },
+    }),
+    manifest(Issuer, { ...named(authority), spec: { ca: { secretName: authority } } }),
+    manifest(Certificate, {
+      ...named(serving),
+      spec: {
+        secretName: serving,
+        dnsNames: [`${webhookNames(operator.name).service}.${namespace}.svc`],
+        issuerRef: { kind: "Issuer", name: authority },
+      },
+    }),
+  ];
+}
+
+/** Has cert-manager keep the `caBundle` of a webhook configuration, or of a CRD's conversion. */
+export function withInjectedBundle({ kind, object }: Manifest, operator: string, namespace: string): Manifest {
+  const annotations = { "cert-manager.io/inject-ca-from": `${namespace}/${servingCertificateName(operator)}` };
+  return { kind, object: { ...object, metadata: { ...object.metadata, annotations } } };
+}

@@ -1,0 +1,40 @@
+import { stringify } from "yaml";
+import type { Manifest } from "./manifest.ts";
+
+// `kubectl apply -f` reads a folder in the order of its names, and a namespace must come before what it holds.
+const FILES: Readonly<Record<string, string>> = {
+  Namespace: "rbac/namespace.yaml",
+  ServiceAccount: "rbac/service_account.yaml",
+  ClusterRole: "rbac/role.yaml",
+  Role: "rbac/role.yaml",
+  ClusterRoleBinding: "rbac/role_binding.yaml",
+  RoleBinding: "rbac/role_binding.yaml",
+  Deployment: "manager/manager.yaml",
+  PodDisruptionBudget: "manager/disruption_budget.yaml",
+  Issuer: "certmanager/certificate.yaml",
+  Certificate: "certmanager/certificate.yaml",
+  ServiceMonitor: "prometheus/monitor.yaml",
+};
+
+/** An install's objects by the file that holds them, such as `rbac/role.yaml`. Kustomize and Helm share these. */
+export function byFile(install: readonly Manifest[]): Map<string, Manifest["object"][]> {
+  const files = new Map<string, Manifest["object"][]>();
+  for (const { object } of install) files.set(fileOf(object), [...(files.get(fileOf(object)) ?? []), object]);
+  return files;
+}
+
+function fileOf({ kind, metadata: { name = "", labels } }: Manifest["object"]): string {
+  if (kind === "CustomResourceDefinition") return `crd/${name.replace(/^(.*?)\.(.*)$/, "$2_$1")}.yaml`;
+  if (kind === "ClusterRole" && /-(viewer|editor)-role$/.test(name)) return "rbac/user_roles.yaml";
+  if (kind !== "Service") return FILES[kind] ?? "webhook/manifests.yaml";
+  return labels?.["app.kubernetes.io/component"] === "metrics"
+    ? "manager/metrics_service.yaml"
+    : "webhook/service.yaml";
+}
+
+/** YAML 1.1 is what Kubernetes reads: there `on` and `no` need quotes. */
+export const YAML_OPTIONS = { version: "1.1", aliasDuplicateObjects: false, lineWidth: 0 } as const;
+
+export function yamlFile(...documents: readonly object[]): string {
+  return documents.map((document) => stringify(document, YAML_OPTIONS)).join("---\n");
+}
