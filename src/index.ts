@@ -15,7 +15,7 @@ export {
 } from "./client/client.ts";
 export { connect } from "./client/connect.ts";
 export { ApiError, ConnectionError } from "./client/errors.ts";
-export type { ApplyOptions, ClusterContext, Context, StatusOf } from "./controller/context.ts";
+export type { Address, ApplyOptions, ClusterContext, Context, StatusOf } from "./controller/context.ts";
 export {
   type Controller,
   defineController,

@@ -1,9 +1,12 @@
 import type { OutgoingHttpHeaders } from "node:http";
+import type { Duplex } from "node:stream";
 import { jitter } from "../base/backoff.ts";
 import { type Clock, pause, systemClock } from "../base/clock.ts";
 import { messageOf } from "../base/errors.ts";
 import { type Logger, silentLogger } from "../base/logger.ts";
 import { lifetime, unlessAborted } from "../base/signals.ts";
+import { Pod } from "../kinds/core.ts";
+import type { ObjectKey } from "../resource/metadata.ts";
 import { type ApiRequest, type Backend, isWrite, type WatchEvent } from "./backend.ts";
 import { type ClusterConfig, describeCluster } from "./cluster-config.ts";
 import { connectionLost } from "./connection.ts";
@@ -11,9 +14,11 @@ import { ConnectionPool } from "./connection-pool.ts";
 import { CredentialCache } from "./credentials.ts";
 import { ConnectionError, describeRequest, hasCode } from "./errors.ts";
 import { Exchange, TransportFailure } from "./exchange.ts";
+import { portForward } from "./port-forward.ts";
 import { RateLimit } from "./rate-limit.ts";
 import { notFromApiServer, readReply } from "./reply.ts";
 import { retryDelay } from "./retry.ts";
+import { openSocket } from "./socket.ts";
 import { DEFAULT_TIMINGS, type Timings } from "./timings.ts";
 import { LineSplitter, parseEvent } from "./watch-stream.ts";
 import { toWireRequest } from "./wire-request.ts";
@@ -92,6 +97,28 @@ export class HttpBackend implements Backend {
       await readReply(request, exchange, this.#cluster);
       throw notFromApiServer(exchange, "");
     });
+  }
+
+  /** A connection to a pod's port, on a socket of its own, which lasts until the signal aborts. */
+  async portForward({ name, namespace }: ObjectKey, port: number, signal: AbortSignal): Promise<Duplex> {
+    const target = { kind: Pod, name, namespace, subresource: "portforward" };
+    const request = { ...target, verb: "get", query: { ports: port }, signal } as const;
+    const wire = toWireRequest(request, this.#prefix, this.#headers);
+    const options = { request, wire, host: this.#host, cluster: this.#cluster, clock: this.#options.clock };
+    for (let reauthenticated = false; ; reauthenticated = true) {
+      const credential = this.#credentials.current() ?? (await this.#obtain(request, this.#credentials.fetch()));
+      this.#throwIfStopped(request);
+      if (credential.authorization) wire.headers.authorization = credential.authorization;
+      try {
+        const socket = await openSocket(this.#config, credential, signal, ["http/1.1"]).catch((error) => {
+          throw new ConnectionError(`cannot reach ${this.#cluster}: ${messageOf(error)}`, { cause: error });
+        });
+        return await portForward(socket, options);
+      } catch (error) {
+        if (reauthenticated || !hasCode(error, 401)) throw error;
+        if (!(await this.#obtain(request, this.#credentials.replace(credential)))) throw error;
+      }
+    }
   }
 
   /** Fails whatever is under way, and every later request. */

@@ -9,6 +9,7 @@ export class Calls {
   readonly #lifetime: Lifetime;
   readonly #cancelTimeout: () => void;
   readonly #pending = new Set<Promise<unknown>>();
+  readonly #closers: (() => void)[] = [];
   #ended = false;
 
   constructor(abort: AbortSignal, timeoutMs: number, clock: Clock) {
@@ -49,8 +50,13 @@ export class Calls {
     if (failures.length > 0) throw failures[0];
   }
 
+  onEnd(close: () => void): void {
+    this.#closers.push(close);
+  }
+
   end(): void {
     this.#ended = true;
+    for (const close of this.#closers) close();
     this.#cancelTimeout();
     this.#lifetime.release();
   }

@@ -2,6 +2,7 @@
 import type { Duration } from "../base/duration.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Client, DeleteOptions, JsonPatchOperation, MergePatch, Target } from "../client/client.ts";
+import type { Pod } from "../kinds/core.ts";
 import type { CommonStatus } from "../resource/conditions.ts";
 import type { InputOf, Kind, ObjectOf } from "../resource/kind.ts";
 import type { ObjectKey } from "../resource/metadata.ts";
@@ -58,6 +59,17 @@ export interface ReadOptions {
   readonly live?: boolean;
 }
 
+/** Where a driver connects to reach a pod: what `ctx.connect` gives. */
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface ConnectOptions {
+  /** For opening each connection. Five seconds by default. */
+  readonly timeout?: Duration;
+}
+
 /** Reads and writes in one cluster: what `ctx.cluster` gives, and a part of every `ctx`. */
 export type ClusterContext<D extends Declared> = ClusterCalls<
   Under<D, keyof Declared>,
@@ -103,6 +115,11 @@ interface ClusterCalls<in Read extends Kind, in Owned extends Kind, in Written e
   ): Promise<ObjectOf<K>>;
   /** Deletes an object of a kind under `writes`, or one of this resource's children. Returns whether there was one. */
   delete(kind: Written | Owned, target: Target, options?: Omit<DeleteOptions, "signal">): Promise<boolean>;
+  /**
+   * A local address that leads to a pod's port until this run ends, wherever the operator runs. It needs
+   * `connects: true`. Throws a `ConnectionError` if the pod cannot be reached.
+   */
+  connect(pod: Pod, port: number, options?: ConnectOptions): Promise<Address>;
   /** Every other verb and subresource. Declare their RBAC under `rules`. */
   readonly client: Client;
 }

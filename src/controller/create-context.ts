@@ -2,6 +2,7 @@ import { milliseconds } from "../base/duration.ts";
 import { apply, create } from "./children/apply.ts";
 import { prune } from "./children/prune.ts";
 import { share } from "./children/share.ts";
+import { connect } from "./connect.ts";
 import type { ApplyOptions, ClusterContext, Declared } from "./context.ts";
 import type { AnyContext } from "./define-controller.ts";
 import type { Notice } from "./events.ts";
@@ -54,6 +55,7 @@ function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
     share: (kind, fields) => applying(() => share(visit, kind, fields)),
     patch: (kind, target, changes) => calls.track(() => patch(visit, kind, target, changes as object)),
     delete: (kind, target, options) => calls.track(() => remove(visit, kind, target, options)),
+    connect: (pod, port, options) => calls.track(() => connect(visit, pod, port, options)),
     retain(kind, target): void {
       calls.check();
       visit.cluster.view(kind, "owns");

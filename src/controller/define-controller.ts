@@ -55,6 +55,8 @@ interface Settings<Deps> {
   readonly resync?: Duration;
   /** Allows `ctx.cluster`. */
   readonly otherClusters?: boolean;
+  /** Allows `ctx.connect`. */
+  readonly connects?: boolean;
   /** Wakes resources on events outside Kubernetes. Runs while the controller does, and again after a throw. */
   readonly source?: (ctx: SourceContext, deps: Deps) => Promise<void> | void;
   /** Called after each run, for metrics. */

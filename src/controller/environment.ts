@@ -2,6 +2,7 @@ import type { Clock } from "../base/clock.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Caches } from "../cache/caches.ts";
 import type { Backend } from "../client/backend.ts";
+import type { HttpBackend } from "../client/http-backend.ts";
 import type { Kind } from "../resource/kind.ts";
 import type { KubeObject } from "../resource/metadata.ts";
 import type { Problem } from "../resource/parse.ts";
@@ -13,6 +14,8 @@ export interface Connection {
   readonly name: string;
   readonly backend: Backend;
   readonly caches: Caches;
+  /** How its pods are reached: by their addresses, or through its API server. Absent where there are none. */
+  readonly pods?: "direct" | Pick<HttpBackend, "portForward">;
 }
 
 export interface OtherClusters {

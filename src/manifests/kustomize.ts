@@ -4,6 +4,8 @@ import type { OperatorDefinition } from "../operator/define-operator.ts";
 import { type Crd, crdFor } from "./crd.ts";
 import { type InstallOptions, installFor } from "./install.ts";
 import { byFile, yamlFile } from "./layout.ts";
+import { outsideRbacFor } from "./rbac.ts";
+import { settingsFor } from "./settings.ts";
 
 const KUSTOMIZATION = { apiVersion: "kustomize.config.k8s.io/v1beta1", kind: "Kustomization" };
 /** People run `kubectl apply -f` on these, which would choke on a `kustomization.yaml` but skips a `Kustomization`. */
@@ -29,6 +31,9 @@ export function kustomizeFiles(operator: OperatorDefinition, options: InstallOpt
     const name = PLAIN_FOLDERS.includes(folder) ? "Kustomization" : "kustomization.yaml";
     files.set(`${folder}/${name}`, yamlFile({ ...KUSTOMIZATION, resources }));
   }
+  // In no kustomization, so that `kubectl apply -f config/rbac` grants it and an install does not.
+  const outside = outsideRbacFor(operator, settingsFor(operator, options)).map(({ object }) => object);
+  if (outside.length > 0) files.set("rbac/port_forward.yaml", yamlFile(...outside));
   const resources = [...folders.keys()].map((folder) => `../${folder}`);
   return files.set(
     "default/kustomization.yaml",

@@ -4,7 +4,7 @@ import { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "../kinds/rba
 import type { OperatorDefinition } from "../operator/define-operator.ts";
 import { installNames } from "../operator/names.ts";
 import { labelsOf, type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
-import { type Grant, grantsOf } from "./rules.ts";
+import { type Grant, grantsOf, portForwardGrants } from "./rules.ts";
 
 const VERB_ORDER = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
 const SCALE_VERBS = ["get", "update", "patch"];
@@ -26,18 +26,32 @@ export interface PolicyRule {
 /** The operator's namespace and ServiceAccount, with a role and a binding wherever it needs any. */
 export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {}): Manifest[] {
   const { namespace: standard, manager } = installNames(operator.name);
+  const { namespace: own = standard } = options;
+  return [
+    manifest(Namespace, { metadata: { name: own, labels: managerLabelsOf(operator) } }),
+    manifest(ServiceAccount, { metadata: { name: manager, namespace: own, labels: labelsOf(operator) } }),
+    ...rolesFor(operator, "manager", grantsOf(operator), options),
+  ];
+}
+
+/** What that ServiceAccount also needs when it is used outside the cluster. No install holds it. */
+export function outsideRbacFor(operator: OperatorDefinition, options: RbacOptions = {}): Manifest[] {
+  return rolesFor(operator, "port-forward", portForwardGrants(operator), options);
+}
+
+function rolesFor(operator: OperatorDefinition, main: string, grants: Grant[], options: RbacOptions): Manifest[] {
+  const { namespace: standard, manager } = installNames(operator.name);
   const { namespaces = [], namespace: own = standard } = options;
   const labels = labelsOf(operator);
   const subjects = [{ kind: "ServiceAccount", name: manager, namespace: own }];
   // A place is a role's name and its namespace, if any. Each purpose has a name of its own, so that no two roles
   // clash when an overlay or Helm moves the operator into a namespace that it watches.
   const placesOf = ({ kind, where }: Grant): readonly string[] => {
-    if (kind.scope === "Cluster") return ["manager"];
-    if (where === "watched") return namespaces.length > 0 ? namespaces.map((name) => `manager ${name}`) : ["manager"];
+    if (kind.scope === "Cluster") return [main];
+    if (where === "watched") return namespaces.length > 0 ? namespaces.map((name) => `${main} ${name}`) : [main];
     return [where === "own" ? `own-namespace ${own}` : `fixed-namespace ${where.namespace}`];
   };
-  const grants = grantsOf(operator);
-  const roles = [...new Set(grants.flatMap(placesOf))].sort().flatMap((place) => {
+  return [...new Set(grants.flatMap(placesOf))].sort().flatMap((place) => {
     const [purpose, namespace] = place.split(" ");
     const [role, binding] = namespace ? [Role, RoleBinding] : [ClusterRole, ClusterRoleBinding];
     const metadata = { name: `${operator.name}-${purpose}-role`, namespace, labels };
@@ -47,11 +61,6 @@ export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {})
       manifest(binding, { metadata: { ...metadata, name: `${metadata.name}binding` }, roleRef, subjects }),
     ];
   });
-  return [
-    manifest(Namespace, { metadata: { name: own, labels: managerLabelsOf(operator) } }),
-    manifest(ServiceAccount, { metadata: { name: manager, namespace: own, labels } }),
-    ...roles,
-  ];
 }
 
 /**

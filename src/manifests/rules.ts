@@ -1,6 +1,6 @@
 import type { ControllerDefinition, Permission, Role } from "../controller/define-controller.ts";
 import { Lease } from "../kinds/coordination.ts";
-import { CoreEvent, Namespace, Secret } from "../kinds/core.ts";
+import { CoreEvent, Namespace, Pod, Secret } from "../kinds/core.ts";
 import type { OperatorDefinition } from "../operator/define-operator.ts";
 import { webhookNames } from "../webhook/configurations.ts";
 import { hooksOf, isSameKind, scaledField, servesWebhooks } from "../webhook/hooks.ts";
@@ -31,6 +31,12 @@ export function grantsOf(operator: OperatorDefinition): Grant[] {
   if (controllers.some(({ otherClusters }) => otherClusters))
     grants.push({ kind: Secret, verbs: ["list", "watch"], where: "own" });
   return [...grants, ...webhookGrants(operator)];
+}
+
+/** What `ctx.connect` needs outside the cluster. A WebSocket opens with `get`, and from Kubernetes 1.35 needs both. */
+export function portForwardGrants({ controllers }: OperatorDefinition): Grant[] {
+  if (!controllers.some(({ connects }) => connects)) return [];
+  return [{ kind: Pod, subresource: "portforward", verbs: ["get", "create"], where: "watched" }];
 }
 
 /** Enough for `--webhook-url` too, which creates the configurations and removes them again. */

@@ -99,7 +99,13 @@ export class ClusterDirectory implements OtherClusters {
     open.signal.addEventListener("abort", () => inner.close());
     const caches = new Caches(backend, log, clock, open.signal);
     caches.health.onChange(() => this.#announce(name));
-    const connection = { name, backend, caches, close: (): void => open.abort(new Error("Its Secret has changed.")) };
+    const connection = {
+      name,
+      backend,
+      caches,
+      pods: inner,
+      close: (): void => open.abort(new Error("Its Secret has changed.")),
+    };
     this.#open.set(name, connection);
     return connection;
   }

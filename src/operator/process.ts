@@ -66,7 +66,8 @@ export class OperatorProcess {
     this.#config = loadClusterConfig(flags);
     this.#namespace = ownNamespace(definition.name, flags, this.#config);
     this.#http = {
-      userAgent: definition.name,
+      // Tells the replicas apart in the API server's audit log.
+      userAgent: `${definition.name}/${encodeURIComponent(hostname())}_${process.pid}`,
       qps: flags.kubeApiQps,
       log,
       onResponse: requestMetrics(this.registry),
@@ -243,7 +244,12 @@ export class OperatorProcess {
       ...common,
       abort,
       operatorName: name,
-      home: { name: "", backend: this.#backend, caches: this.#caches },
+      home: {
+        name: "",
+        backend: this.#backend,
+        caches: this.#caches,
+        pods: this.#config.inCluster ? "direct" : this.#backend,
+      },
       namespaces: this.#flags.namespace,
       shard: this.#flags.watchLabelSelector,
       otherClusters: controllers.some(({ otherClusters }) => otherClusters)

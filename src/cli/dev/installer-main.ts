@@ -9,7 +9,7 @@ import type { LogLevel } from "../../base/logger.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { Namespace } from "../../kinds/core.ts";
 import { crdFor } from "../../manifests/crd.ts";
-import { rbacFor } from "../../manifests/rbac.ts";
+import { outsideRbacFor, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/define-operator.ts";
 import { parseFlags } from "../../operator/flags.ts";
 import { type Kind, resourceName } from "../../resource/kind.ts";
@@ -47,7 +47,7 @@ async function install({ cluster: handle, args, sources }: InstallRequest): Prom
   const { namespace: namespaces, logLevel } = parseFlags(operator.name, operator.flags, ["--log-level=debug", ...args]);
   const fingerprint = hash(
     "sha256",
-    JSON.stringify([operator.resources.map(crdFor), rbacFor(operator, { namespaces })]),
+    JSON.stringify([operator.resources.map(crdFor), rbacFor(operator, { namespaces }), outsideRbacFor(operator)]),
   );
   // Absent while an install is under way, so that one that fails or is killed halfway is never taken for whole.
   const receipt = join(handle.folder, "installed");

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { SubjectAccessReview } from "../../kinds/authorization.ts";
-import { type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
+import { outsideRbacFor, type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/define-operator.ts";
 import { installNames } from "../../operator/names.ts";
 import { resourceName } from "../../resource/kind.ts";
@@ -20,7 +20,7 @@ export async function installOperator(
   options: RbacOptions,
 ): Promise<string> {
   const { namespace, manager } = installNames(operator.name);
-  const manifests = rbacFor(operator, options);
+  const manifests = [...rbacFor(operator, options), ...outsideRbacFor(operator, options)];
   // Another replica may be serving a CRD's conversion, which installing the plain CRD would take away.
   const converting = (await findTargets(cluster.client, operator)).filter(
     (each) => isCrd(each) && each.configs.size > 0,
