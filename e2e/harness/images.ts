@@ -4,6 +4,7 @@ import { createReadStream } from "node:fs";
 import { chmod, cp, mkdir, mkdtemp, readFile, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { build } from "esbuild";
 import { run } from "../../src/testing/control-plane/run.ts";
 import { cached, condaInstall, debianPackages } from "./packages.ts";
 import { ROOT } from "./paths.ts";
@@ -12,8 +13,8 @@ import { ROOT } from "./paths.ts";
 export interface ImageRecipe {
   /** conda-forge's packages, such as `redis-server=7.2`. They go under /usr/local, and on PATH. */
   readonly packages?: readonly string[];
-  /** By path in the image: a file or folder, from the repository's root, or a file's text. */
-  readonly files?: Readonly<Record<string, string | { readonly text: string }>>;
+  /** By path in the image: a file or folder, a file's text, or a program to bundle. Paths start at the repository's root. */
+  readonly files?: Readonly<Record<string, string | { readonly text: string } | { readonly bundle: string }>>;
   readonly entrypoint?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   /** Root by default. */
@@ -100,10 +101,17 @@ async function fileLayer(files: NonNullable<ImageRecipe["files"]>, folder: strin
   for (const [path, source] of Object.entries(files)) {
     await mkdir(dirname(join(root, path)), { recursive: true });
     if (typeof source === "string") await cp(resolve(ROOT, source), join(root, path), { recursive: true });
+    else if ("bundle" in source) await bundle(source.bundle, join(root, path));
     else await writeFile(join(root, path), source.text, { mode: source.text.startsWith("#!") ? 0o755 : 0o644 });
   }
   await pack(root, folder, []);
   return folder;
+}
+
+async function bundle(entry: string, outfile: string): Promise<void> {
+  const js = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+  const settings = { bundle: true, platform: "node", format: "esm", banner: { js }, logLevel: "error" } as const;
+  await build({ ...settings, absWorkingDir: ROOT, entryPoints: [resolve(ROOT, entry)], outfile });
 }
 
 /** The same files give the same bytes, whoever packs them and whenever. */

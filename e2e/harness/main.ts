@@ -47,7 +47,9 @@ async function test(files: readonly string[], scratch: string): Promise<void> {
   const names = options.only ? Object.keys(needs.operators) : allOperators();
   const [images, operators] = await Promise.all([
     Promise.all(Object.entries(needs.images).map(([name, recipe]) => buildImage(name, recipe, scratch))),
-    Promise.all(names.map(async (name) => ({ name, image: await operatorImage(name, scratch) }))),
+    Promise.all(
+      names.map(async (name) => ({ name, image: await operatorImage(name, needs.operators[name] ?? {}, scratch) })),
+    ),
   ]);
   if (options["images-only"]) return;
 

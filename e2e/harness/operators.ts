@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
+import { buildFromDockerfile } from "./dockerfile.ts";
 import { buildImage, type Image, NODE } from "./images.ts";
 import type { OperatorNeed } from "./needs.ts";
 import { ROOT } from "./paths.ts";
@@ -13,7 +14,10 @@ export function allOperators(): string[] {
   );
 }
 
-export function operatorImage(name: string, scratch: string): Promise<Image> {
+export function operatorImage(name: string, { dockerfile }: OperatorNeed, scratch: string): Promise<Image> {
+  if (dockerfile && process.getuid?.() === 0)
+    return buildFromDockerfile(`${name}-operator`, join(ROOT, "operators", name), scratch);
+  if (dockerfile) console.error(`SKIPPED: only root can try the Dockerfile, so ${name}'s image is made without it.`);
   const files = { "/app": `operators/${name}/dist` };
   const recipe = { packages: [NODE], files, entrypoint: ["node", "/app/operator.mjs"], user: 65532 };
   return buildImage(`e2e/${name}-operator`, recipe, scratch);

@@ -48,7 +48,7 @@ async function startPod(
   client: Client,
   name: string,
   image: string,
-  command: readonly string[] = ["sleep", "86400"],
+  command: readonly string[] = ["sh", "-c", "trap exit TERM; sleep 86400 & wait"],
 ): Promise<Pod> {
   await client.create(Pod, {
     metadata: { name, labels: { app: name } },

@@ -19,7 +19,7 @@ export const webImages = { [WEB.one]: server("one"), [WEB.two]: server("two") };
 
 const UNTIL_TOLD = `
   for _ in $(seq 3000); do
-    wget -q -T 3 -O - "$0" 2>&1
+    timeout 3 wget -qO- "$0" 2>&1 || echo failed
     [ -e /tmp/stop ] && exit
     sleep 0.05
   done
@@ -40,7 +40,7 @@ export async function visitor(
   const exec = (...command: string[]) => kubectl("exec", "visitor", "--", ...command);
   return {
     async sees(answer) {
-      const check = async () => expect(await exec("wget", "-q", "-T3", "-O-", url)).toBe(`${answer}\n`);
+      const check = async () => expect(await exec("timeout", "3", "wget", "-qO-", url)).toBe(`${answer}\n`);
       await eventually(check, { timeout: "90s", interval: 500 });
     },
     async during(work) {

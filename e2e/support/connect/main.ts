@@ -1,0 +1,3 @@
+import { caller } from "./caller.ts";
+
+await caller("caller-inside").main();
