@@ -3,9 +3,17 @@ import { Command } from "commander";
 import { messageOf } from "../base/errors.ts";
 import { addBuild } from "./commands/build.ts";
 import { addCreate } from "./commands/create.ts";
+import { addDeploy, addUndeploy } from "./commands/deploy.ts";
 import { addDev } from "./commands/dev.ts";
+import { addDiff } from "./commands/diff.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addImport } from "./commands/import.ts";
 import { addInit } from "./commands/init.ts";
+import { addInstall, addUninstall } from "./commands/install.ts";
 import { addManifests } from "./commands/manifests.ts";
+import { addMigrate } from "./commands/migrate.ts";
+import { addRun } from "./commands/run.ts";
+import { addStatus } from "./commands/status.ts";
 
 const program = new Command("trimtab").description("Write, test and ship Kubernetes operators in TypeScript.");
 addInit(program);
@@ -13,6 +21,16 @@ addCreate(program);
 addManifests(program);
 addDev(program);
 addBuild(program);
+addInstall(program);
+addUninstall(program);
+addRun(program);
+addDeploy(program);
+addUndeploy(program);
+addStatus(program);
+addDoctor(program);
+addMigrate(program);
+addDiff(program);
+addImport(program);
 
 await program.parseAsync().catch((error) => {
   console.error(`trimtab: ${messageOf(error)}`);

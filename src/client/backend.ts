@@ -11,6 +11,8 @@ export interface ApiRequest {
   readonly namespace?: string;
   readonly name?: string;
   readonly subresource?: string;
+  /** Sent in place of the kind's own path: for discovery, which is about no kind. */
+  readonly path?: string;
   /** Entries that are `undefined` or empty are not sent. */
   readonly query?: Readonly<Record<string, string | number | boolean | undefined>>;
   readonly body?: unknown;

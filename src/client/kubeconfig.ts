@@ -31,11 +31,22 @@ export function loadClusterConfig(options: ClusterConfigOptions = {}): ClusterCo
     if (paths.length === 0) throw new UsageError(`KUBECONFIG names no file that exists: ${env.KUBECONFIG}`);
     return load(paths);
   }
-  const home = join(env.HOME || homedir(), ".kube", "config");
+  const home = homeKubeconfig(env);
   const inPod = env.KUBERNETES_SERVICE_HOST && env.KUBERNETES_SERVICE_PORT && !context;
   if (inPod && (existsSync(join(SERVICE_ACCOUNT, "token")) || !existsSync(home))) return inClusterConfig(env);
   if (existsSync(home)) return load([home]);
   throw new UsageError(`Found no cluster to use: ${home} does not exist. Pass --kubeconfig or set KUBECONFIG.`);
+}
+
+/** The contexts that `loadClusterConfig` can choose from. Nothing is contacted. */
+export function contextNames({ kubeconfig, env = process.env }: ClusterConfigOptions): string[] {
+  const paths = kubeconfig ? [kubeconfig] : (env.KUBECONFIG || homeKubeconfig(env)).split(delimiter);
+  const files = paths.filter((path) => existsSync(path)).map(readKubeconfig);
+  return [...new Set(files.flatMap(({ contexts }) => [...contexts.keys()]))];
+}
+
+function homeKubeconfig(env: NodeJS.ProcessEnv): string {
+  return join(env.HOME || homedir(), ".kube", "config");
 }
 
 export function inClusterConfig(env: NodeJS.ProcessEnv, directory = SERVICE_ACCOUNT): ClusterConfig {

@@ -39,7 +39,12 @@ export function toWireRequest(request: ApiRequest, prefix: string, common: Outgo
     headers["content-type"] = request.verb === "patch" ? PATCH_TYPES[request.patchType ?? "merge"] : "application/json";
     headers["content-length"] = body.length;
   }
-  return { method: METHODS[request.verb], path: prefix + pathOf(request) + queryOf(request), headers, body };
+  return {
+    method: METHODS[request.verb],
+    path: prefix + (request.path ?? pathOf(request)) + queryOf(request),
+    headers,
+    body,
+  };
 }
 
 function escapeCharacter(character: string): string {

@@ -32,3 +32,8 @@ export function age(milliseconds: number): string {
 export function some(names: readonly string[], most = 5): string {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }
+
+/** Without a terminal nothing is wrapped, so that `grep` finds whole messages. */
+export function columns(): number {
+  return process.stdout.columns || Number.POSITIVE_INFINITY;
+}

@@ -1,0 +1,44 @@
+import { Semaphore } from "../../base/semaphore.ts";
+import { SubjectAccessReview } from "../../kinds/authorization.ts";
+import { type PolicyRule, rbacFor } from "../../manifests/rbac.ts";
+import { some } from "../status/text.ts";
+import type { Patient, Result } from "./finding.ts";
+
+/** Asks the authorizer, so a rule counts however it was granted. */
+export async function checkRbac({ operator, client, presence }: Patient): Promise<Result[]> {
+  const { deployment, namespace, watched } = presence;
+  if (!deployment) return [{ note: "RBAC is not checked: with no Deployment, the operator has its user's rights." }];
+  const account = deployment.spec?.template.spec?.serviceAccountName ?? "default";
+  const user = `system:serviceaccount:${namespace}:${account}`;
+  const groups = ["system:authenticated", "system:serviceaccounts", `system:serviceaccounts:${namespace}`];
+  const turns = new Semaphore(16);
+  const lackOf = async (rule: PolicyRule, place: string | undefined): Promise<string[]> => {
+    const [group] = rule.apiGroups;
+    const [resource, subresource] = rule.resources[0]?.split("/") ?? [];
+    const may = async (verb: string, name: string | undefined): Promise<boolean> => {
+      const spec = { user, groups, resourceAttributes: { group, resource, subresource, verb, name, namespace: place } };
+      return (await turns.run(() => client.create(SubjectAccessReview, { spec }))).status?.allowed === true;
+    };
+    const verbs: string[] = [];
+    for (const verb of rule.verbs) {
+      const answers = await Promise.all((rule.resourceNames ?? [undefined]).map((name) => may(verb, name)));
+      if (answers.includes(false)) verbs.push(verb);
+    }
+    const what = [group ? `${resource}.${group}` : resource, subresource].filter(Boolean).join("/");
+    return verbs.length > 0 ? [`${verbs.join("/")} ${what}${place ? ` in ${place}` : ""}`] : [];
+  };
+  const lacks = await Promise.all(
+    rbacFor(operator, { namespace, namespaces: watched }).flatMap(({ object }) =>
+      ((object as { rules?: PolicyRule[] }).rules ?? []).map((rule) => lackOf(rule, object.metadata.namespace)),
+    ),
+  );
+  const missing = lacks.flat();
+  if (missing.length === 0) return [];
+  return [
+    {
+      title: "An RBAC rule is missing",
+      cause: `The ServiceAccount ${namespace}/${account} may not: ${some(missing, 12)}.`,
+      next: "Run `trimtab deploy`, or run `trimtab manifests` and install what it writes.",
+    },
+  ];
+}

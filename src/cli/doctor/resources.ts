@@ -1,0 +1,176 @@
+// What the reconciled objects themselves show.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ControllerDefinition } from "../../controller/define-controller.ts";
+import { identityOf } from "../../controller/environment.ts";
+import { type CommonStatus, conditionOf } from "../../resource/conditions.ts";
+import { resourceName } from "../../resource/kind.ts";
+import { type KubeObject, keyOf } from "../../resource/metadata.ts";
+import { isResource } from "../../resource/resource.ts";
+import { logsCommand } from "../install/rollout.ts";
+import { eventsAbout, nodesOf, troublesIn } from "../status/events.ts";
+import { age } from "../status/text.ts";
+import { childKindsOf, gatherTrees } from "../status/tree.ts";
+import { type Finding, isFinding, type Patient, type Result, soon } from "./finding.ts";
+import { quotaFinding } from "./quota.ts";
+
+type Reconciled = KubeObject & { readonly status?: CommonStatus };
+
+/** For each controller and sort of fault. The rest are counted. */
+const MOST_SHOWN = 5;
+const MOST_TRACED = 50;
+
+export async function checkResources(patient: Patient, controller: ControllerDefinition): Promise<Result[]> {
+  const { kind, status } = controller;
+  if (isResource(kind) && !patient.crds.has(resourceName(kind))) return [];
+  const { finalizer } = identityOf(patient.operator.name, controller);
+  const isHeld = ({ metadata }: Reconciled): boolean =>
+    Boolean(metadata.deletionTimestamp) && (status === "ready" || Boolean(metadata.finalizers?.includes(finalizer)));
+  const isBehind = (object: Reconciled): boolean =>
+    status === "ready" && (object.status?.observedGeneration ?? 0) < (object.metadata.generation ?? 0);
+  const isFailing = (object: Reconciled): boolean => status === "ready" && failureOf(object) !== undefined;
+  const { lasting, others } = await settle(
+    patient,
+    controller,
+    (each) => isHeld(each) || isBehind(each) || isFailing(each),
+  );
+  const present = lasting.filter(({ metadata }) => !metadata.deletionTimestamp);
+  const judged = [...present.filter((each) => !isBehind(each)), ...(status === "ready" ? others : [])];
+  const unready = judged.filter((each) => !isBehind(each) && conditionOf(each, "Ready")?.status !== "True");
+  const [stalled, rest] = [unready.filter(isStalled), unready.filter((each) => !isStalled(each))];
+  rest.sort((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
+  return [
+    lasting.filter(isHeld).map((object) => held(patient, controller, object, finalizer)),
+    present.filter(isBehind).map((object) => behind(patient, object)),
+    stalled.map((object) => ({
+      title: `${nameOf(object)} is stalled`,
+      cause: said(conditionOf(object, "Stalled")),
+      next: "Mend that. The operator does not try again until the resource, or something that it read, changes.",
+    })),
+    ...(await trace(patient, rest, new Set(lasting))),
+  ].flatMap(abridged);
+}
+
+/** Gives the operator its grace. A suspect is `lasting` if it is one, in the same generation, all that time. */
+async function settle(
+  { client, graceMs }: Patient,
+  { kind, watches }: ControllerDefinition,
+  isSuspect: (object: Reconciled) => boolean,
+): Promise<{ lasting: Reconciled[]; others: Reconciled[] }> {
+  const { namespace, labels, fields } = watches.find(({ role }) => role === "primary")?.options ?? {};
+  const list = (): Promise<Reconciled[]> =>
+    client.list(kind, { namespace, allNamespaces: !namespace, labels, fields, signal: soon() });
+  const idOf = ({ metadata }: Reconciled): string => `${metadata.uid} ${metadata.generation}`;
+  const end = performance.now() + graceMs;
+  let objects = await list();
+  let lasting = objects.filter(isSuspect);
+  while (performance.now() < end && lasting.some((object) => Date.now() - lastChange(object) < graceMs)) {
+    await sleep(500);
+    const earlier = new Set(lasting.map(idOf));
+    objects = await list();
+    lasting = objects.filter((object) => isSuspect(object) && earlier.has(idOf(object)));
+  }
+  return { lasting, others: objects.filter((object) => !isSuspect(object)) };
+}
+
+function lastChange({ metadata }: Reconciled): number {
+  const edits = (metadata.managedFields ?? []).filter(({ subresource }) => subresource !== "status");
+  const times = [metadata.creationTimestamp, metadata.deletionTimestamp, ...edits.map(({ time }) => time)];
+  return Math.max(...times.map((time) => Date.parse(time ?? "") || 0));
+}
+
+function behind(patient: Patient, object: Reconciled): Finding {
+  const seen = object.status?.observedGeneration;
+  const gap = seen
+    ? `Its status is of generation ${seen}, and its spec of ${object.metadata.generation}.`
+    : "It has never been reconciled.";
+  const { cause, next } = whyUnseen(patient, object);
+  return { title: `The status of ${nameOf(object)} is behind its generation`, cause: `${gap} ${cause}`, next };
+}
+
+function whyUnseen({ presence }: Patient, { metadata }: Reconciled): Pick<Finding, "cause" | "next"> {
+  const { deployment, watched, leader } = presence;
+  if (metadata.namespace && watched.length > 0 && !watched.includes(metadata.namespace)) {
+    const cause = `The operator watches only ${watched.join(", ")}.`;
+    return { cause, next: "Add the namespace to `install.namespaces` and deploy again, or move the resource." };
+  }
+  if (!leader && !deployment?.spec?.replicas) {
+    const next =
+      "Start one with `trimtab run` or `trimtab deploy`. If one runs, check its context and its --namespace.";
+    return { cause: "No operator seems to be running.", next };
+  }
+  const next = `Mend any finding above, or read ${deployment ? logsCommand(deployment) : "the operator's log"}.`;
+  return { cause: "The operator is down or busy, or its --watch-label-selector leaves this out.", next };
+}
+
+function held(patient: Patient, { timeoutMs }: ControllerDefinition, object: Reconciled, ours: string): Result {
+  const { finalizers = [], deletionTimestamp = "" } = object.metadata;
+  const waited = Date.now() - Date.parse(deletionTimestamp);
+  const title = `A finalizer is stuck on ${nameOf(object)}`;
+  const since = `It was deleted ${age(waited)} ago, and ${finalizers.join(", ")} still holds it.`;
+  if (!finalizers.includes(ours)) {
+    const cause = `${since} That is not this operator's.`;
+    return {
+      title,
+      cause,
+      next: "Check the controller that it belongs to. For foregroundDeletion, check the children.",
+    };
+  }
+  const ready = conditionOf(object, "Ready");
+  // Deletion raises the generation, so this is what cleanup said and not the last reconcile.
+  if (!ready || ready.observedGeneration !== object.metadata.generation) {
+    const { cause, next } = whyUnseen(patient, object);
+    return { title, cause: `${since} ${cause}`, next };
+  }
+  const isWaiting = !failureOf(object) && !isStalled(object);
+  if (isWaiting && waited < timeoutMs) return { note: `${nameOf(object)} is cleaning up. ${said(ready)}` };
+  const next = "Mend that. Taking the finalizer off by hand skips the cleanup, and leaves behind what it would remove.";
+  return { title, cause: `${since} Its cleanup says ${said(ready)}`, next };
+}
+
+/** Looks below the resources that are not ready: findings, then notes. */
+async function trace(
+  patient: Patient,
+  objects: readonly Reconciled[],
+  lasting: ReadonlySet<Reconciled>,
+): Promise<Result[][]> {
+  const trees = await gatherTrees(patient.backend, objects.slice(0, MOST_TRACED), childKindsOf(patient.operator));
+  const events = await eventsAbout(patient.client, trees);
+  const results = objects.map((object, index): Result => {
+    const tree = trees[index];
+    const troubles = tree ? troublesIn(tree, events) : [];
+    const { name, namespace } = object.metadata;
+    const next = `See \`trimtab status ${object.kind}/${name}${namespace ? ` -n ${namespace}` : ""}\`.`;
+    const quota = quotaFinding(nameOf(object), namespace, troubles);
+    if (quota) return quota;
+    if (lasting.has(object)) return { title: `${nameOf(object)} keeps failing`, cause: said(failureOf(object)), next };
+    const broken = tree && nodesOf(tree).findLast(({ kind, health }) => kind === "Pod" && health === "failed");
+    const detail = broken ? `Pod ${broken.name}: ${broken.summary}` : said(conditionOf(object, "Ready"));
+    return { note: `${nameOf(object)} is waiting (${detail}). ${next}` };
+  });
+  return [results.filter(isFinding), results.filter((result) => !isFinding(result))];
+}
+
+/** Findings first, so that cutting the list short never hides the only one. */
+function abridged(results: readonly Result[]): Result[] {
+  const shown = results.toSorted((a, b) => Number(isFinding(b)) - Number(isFinding(a))).slice(0, MOST_SHOWN);
+  return results.length > MOST_SHOWN
+    ? [...shown, { note: `And ${results.length - MOST_SHOWN} more like these.` }]
+    : shown;
+}
+
+function failureOf(object: Reconciled): { reason: string; message: string } | undefined {
+  const ready = conditionOf(object, "Ready");
+  return ready?.reason === "ReconcileError" || ready?.reason === "Timeout" ? ready : undefined;
+}
+
+function isStalled(object: Reconciled): boolean {
+  return conditionOf(object, "Stalled")?.status === "True";
+}
+
+function said(condition: { reason: string; message: string } | undefined): string {
+  return condition ? `${condition.reason}: ${condition.message}` : "It has no Ready condition";
+}
+
+function nameOf({ kind, metadata }: KubeObject): string {
+  return `${kind} ${keyOf(metadata)}`;
+}

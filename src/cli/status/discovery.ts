@@ -1,0 +1,92 @@
+// The kinds that a cluster serves.
+import { UsageError } from "../../base/errors.ts";
+import type { Backend } from "../../client/backend.ts";
+import { ApiError } from "../../client/errors.ts";
+import { groupOf, type Kind, resourceName } from "../../resource/kind.ts";
+
+export interface ServedKind extends Kind {
+  readonly verbs: readonly string[];
+  readonly shortNames: readonly string[];
+}
+
+export interface Discovery {
+  /** Each in the most preferred version that has it, Kubernetes' own first. */
+  readonly kinds: readonly ServedKind[];
+  /** API versions that did not answer, as when an aggregated server is down. */
+  readonly silent: readonly string[];
+}
+
+interface Groups {
+  readonly groups: readonly { readonly versions: readonly { readonly groupVersion: string }[] }[];
+}
+
+interface Resources {
+  readonly resources: readonly (Pick<ServedKind, "kind" | "verbs"> & {
+    readonly name: string;
+    readonly namespaced: boolean;
+    readonly shortNames?: readonly string[];
+  })[];
+}
+
+const KINDS: Kind = {
+  apiVersion: "v1",
+  kind: "APIResource",
+  group: "",
+  version: "v1",
+  plural: "kinds",
+  scope: "Cluster",
+};
+
+export async function discover(backend: Backend): Promise<Discovery> {
+  const read = (path: string): Promise<unknown> => backend.send({ verb: "get", kind: KINDS, path });
+  const { groups } = (await read("/apis")) as Groups;
+  const apiVersions = ["v1", ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))];
+  const silent: string[] = [];
+  const lists = await Promise.all(
+    apiVersions.map(async (apiVersion) => {
+      try {
+        return kindsIn(
+          apiVersion,
+          (await read(`${apiVersion === "v1" ? "/api" : "/apis"}/${apiVersion}`)) as Resources,
+        );
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        if (error.code !== 404) silent.push(apiVersion);
+        return [];
+      }
+    }),
+  );
+  const kinds = new Map<string, ServedKind>();
+  for (const kind of lists.flat()) if (!kinds.has(resourceName(kind))) kinds.set(resourceName(kind), kind);
+  return { kinds: [...kinds.values()], silent };
+}
+
+function kindsIn(apiVersion: string, { resources }: Resources): ServedKind[] {
+  const [group, version] = [groupOf(apiVersion), apiVersion.replace(/^.*\//, "")];
+  return (resources ?? [])
+    .filter(({ name }) => !name.includes("/"))
+    .map(({ name: plural, kind, namespaced, verbs, shortNames = [] }) => {
+      const scope = namespaced ? "Namespaced" : "Cluster";
+      return { apiVersion, group, version, kind, plural, scope, verbs: verbs ?? [], shortNames };
+    });
+}
+
+/** Kinds whose objects are stored, and so can have an owner. Events are many, and nobody's children. */
+export function storedKinds({ kinds }: Discovery): ServedKind[] {
+  return kinds.filter(({ kind, verbs }) => kind !== "Event" && verbs.includes("list") && verbs.includes("delete"));
+}
+
+/** Finds a kind by its name, plural or short name, each with `.GROUP` or without. */
+export function findKind({ kinds }: Discovery, word: string): ServedKind {
+  const matches = kinds.filter(({ kind, plural, shortNames, group }) =>
+    [kind.toLowerCase(), plural, ...shortNames].some((name) => [name, `${name}.${group}`].includes(word.toLowerCase())),
+  );
+  const [first] = matches;
+  if (!first)
+    throw new UsageError(
+      `This cluster has no kind "${word}". If it is yours, run \`trimtab install\`, or check the context.`,
+    );
+  // The core group has no name by which to choose it.
+  if (matches.length === 1 || first.group === "") return first;
+  throw new UsageError(`"${word}" can mean several kinds. Write one of: ${matches.map(resourceName).join(", ")}.`);
+}
