@@ -64,7 +64,7 @@ export async function dev({ args, inspect }: DevOptions): Promise<void> {
   const shown =
     process.stdout.isTTY && process.env.TERM !== "dumb"
       ? new Screen(access, status, { quit, restart: (): void => session.restart() })
-      : new Lines(access, (text) => void process.stdout.write(text));
+      : new Lines(access, (text) => quitting || process.stdout.write(text));
   const view = both(shown, new Lines(access, (text) => quitting || appendFileSync(access.log, text)));
   const backend = new HttpBackend(loadClusterConfig({ kubeconfig: cluster.kubeconfig }));
   const resources = new ResourceWatch(backend, view.setResources);

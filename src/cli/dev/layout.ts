@@ -114,7 +114,9 @@ function resourceLines({ trees, total }: Resources, width: number, room: number,
     (tree: TreeNode): TreeNode => ({ ...tree, children: [], conditions: [] }),
   ];
   for (const [index, tree] of [...sorted.entries()].reverse()) {
-    for (const shorten of shorteners) if (!fits()) blocks[index] = treeLines(shorten(tree), width, paint);
+    // The first stays as whole as the room allows, even if others must then go.
+    const isShort = (): boolean => (index > 0 ? fits() : (blocks[0]?.length ?? 0) + Number(total > 1) <= room);
+    for (const shorten of shorteners) if (!isShort()) blocks[index] = treeLines(shorten(tree), width, paint);
   }
   while (!fits() && blocks.length > 1) blocks.pop();
   const more = total > blocks.length ? [paint("dim", `and ${total - blocks.length} more`)] : [];

@@ -10,7 +10,9 @@ import type { Problem } from "./view.ts";
 /** A reconcile of the old code is not worth waiting for. */
 const DEFAULTS = ["--metrics-bind-address=0", "--health-probe-bind-address=0", "--graceful-shutdown-timeout=200ms"];
 const KILL_AFTER_MS = 500;
-const LAST_WORDS_KEPT = 40;
+const LAST_WORDS_KEPT = 200;
+/** Node's report of an uncaught error, which is shown as a problem and not line by line. */
+const DUMP_START = /^(file:\/\/|node:)\S+:\d+$/;
 
 export interface RunOptions {
   readonly project: string;
@@ -37,12 +39,14 @@ export class OperatorRun {
       stdio: ["ignore", "pipe", "pipe"],
     });
     let lastWords: string[] = [];
+    let isDump = false;
     const outputs = [this.#child.stdout, this.#child.stderr].map((stream) => {
       const lines = createInterface(stream as Readable).on("line", (line) => {
         const entry = entryOf(line);
         if (entry.level !== "print") lastWords = entry.level === "error" ? [String(entry.error ?? entry.msg)] : [];
         else if (stream === this.#child.stderr) lastWords = [...lastWords.slice(-LAST_WORDS_KEPT), line];
-        onLog(entry);
+        isDump = entry.level === "print" && (isDump || (stream === this.#child.stderr && DUMP_START.test(line)));
+        if (!isDump) onLog(entry);
       });
       return once(lines, "close");
     });

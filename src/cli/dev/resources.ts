@@ -39,7 +39,9 @@ export class ResourceWatch {
     const read = async (): Promise<void> => {
       isStale = false;
       const id = ({ kind, metadata }: KubeObject): string => `${kind} ${keyOf(metadata)}`;
-      const all = primaries.flatMap(({ store }) => store.list(queryFor(undefined, []))).sort((a, b) => (id(a) < id(b) ? -1 : 1));
+      const all = primaries
+        .flatMap(({ store }) => store.list(queryFor(undefined, [])))
+        .sort((a, b) => (id(a) < id(b) ? -1 : 1));
       // After a failure the last trees stay, and the read is tried again.
       const trees = await gatherTrees(this.#backend, all.slice(0, MOST_TREES), childKinds).catch(() => undefined);
       if (signal.aborted) return;

@@ -1,15 +1,17 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { LineCounter, parseAllDocuments } from "yaml";
+import { isNode, LineCounter, parseAllDocuments } from "yaml";
 import { messageOf } from "../../base/errors.ts";
 import { Namespace } from "../../kinds/core.ts";
 import type { Cluster } from "../../testing/cluster.ts";
 import type { Problem } from "./view.ts";
 
 export const SAMPLES = "config/samples";
+const FIELD = /\b(spec|metadata|data)(\.\w+|\[\d+\])+/;
 
 interface Sample {
-  readonly line: number;
+  /** The line of the field that a refusal names, or of the nearest above it that is written. */
+  lineOf(refusal: string): number;
   readonly object: { readonly metadata?: { readonly namespace?: string } };
 }
 
@@ -58,7 +60,7 @@ export class Samples {
   }
 
   /** By kubectl, which finds any kind's URL, and refuses a misspelt field where the server would drop it. */
-  async #send(file: string, { line, object }: Sample): Promise<void> {
+  async #send(file: string, { lineOf, object }: Sample): Promise<void> {
     const { client } = this.#cluster;
     try {
       const name = object.metadata?.namespace;
@@ -66,7 +68,8 @@ export class Samples {
       const args = ["apply", "--server-side", "--force-conflicts", "--filename=-"];
       await this.#cluster.kubectl(args, { input: JSON.stringify(object) });
     } catch (error) {
-      throw new Error(`${file}:${line}: ${(error as { stderr?: string }).stderr ?? messageOf(error)}`);
+      const refusal = (error as { stderr?: string }).stderr ?? messageOf(error);
+      throw new Error(`${file}:${lineOf(refusal)}: ${refusal}`);
     }
   }
 }
@@ -78,6 +81,11 @@ function samplesIn(file: string, text: string): Sample[] {
     const [error] = document.errors;
     if (error) throw new Error(`${file}:${lineAt(error.pos[0])}: ${error.message}`);
     const object = document.toJS();
-    return object ? [{ line: lineAt(document.contents?.range[0]), object }] : [];
+    const lineOf = (refusal: string): number => {
+      const path = FIELD.exec(refusal)?.[0].match(/\w+/g) ?? [];
+      const nodes = path.map((_, index) => document.getIn(path.slice(0, index + 1), true));
+      return lineAt((nodes.findLast(isNode) ?? document.contents)?.range?.[0]);
+    };
+    return object ? [{ lineOf, object }] : [];
   });
 }
