@@ -1,0 +1,88 @@
+import jsonPatch from "fast-json-patch";
+import { conditionOf, defineController, defineOperator, defineResource, defineWebhook, z } from "trimtab";
+import { inMemory, memoryClient } from "trimtab/testing";
+import { expect, test } from "vitest";
+import { silentLogger } from "../base/logger.ts";
+import { answerAdmissionReview } from "./admission.ts";
+import { hooksOf } from "./hooks.ts";
+
+const names = { group: "webhook.example.com", version: "v1" } as const;
+const Bus = defineResource({
+  ...names,
+  kind: "Bus",
+  spec: z.object({ stops: z.array(z.object({ name: z.string() })), seats: z.int().default(4) }),
+});
+const bus = (spec, metadata = {}) => ({
+  apiVersion: Bus.apiVersion,
+  kind: "Bus",
+  metadata: { name: "a", ...metadata },
+  spec,
+});
+
+async function ask(action, options, request) {
+  const [hook] = hooksOf(defineOperator({ name: "op", webhooks: [defineWebhook(Bus, options)] })["~definition"]);
+  const parts = { deps: Promise.resolve(), client: memoryClient(), log: silentLogger };
+  const review = { request: { uid: "1", operation: request.oldObject ? "UPDATE" : "CREATE", ...request } };
+  return (await answerAdmissionReview(action, hook, parts, review, new AbortController().signal)).response;
+}
+
+test("unknown fields stay with their list item when a default moves it", async () => {
+  const object = bus({ stops: [{ name: "b", shelter: true }], livery: "red" });
+  const { patch } = await ask(
+    "mutate",
+    { default: (draft) => void draft.spec.stops.unshift({ name: "a" }) },
+    { object },
+  );
+  const patched = jsonPatch.applyPatch(structuredClone(object), JSON.parse(atob(patch))).newDocument;
+  expect(patched.spec).toEqual({ stops: [{ name: "a" }, { name: "b", shelter: true }], livery: "red", seats: 4 });
+});
+
+test("a metadata-only update is neither defaulted nor validated", async () => {
+  const options = { default: (draft) => void draft.spec.seats++, validate: (_, ctx) => ctx.deny("spec", "no") };
+  const request = { oldObject: bus({ stops: [] }, { finalizers: ["a/b"] }), object: bus({ stops: [] }) };
+  for (const action of ["mutate", "validate"])
+    expect(await ask(action, options, request)).toEqual({ uid: "1", allowed: true, warnings: [] });
+  expect(await ask("validate", options, { ...request, object: bus({ stops: [], seats: 1 }) })).toMatchObject({
+    allowed: false,
+  });
+});
+
+test("a function that throws or hangs follows the failure policy", async () => {
+  const request = { object: bus({ stops: [] }) };
+  const validate = () => Promise.reject(new Error("boom"));
+  expect(await ask("validate", { validate }, request)).toMatchObject({ allowed: false, status: { code: 500 } });
+  expect(await ask("validate", { validate, failurePolicy: "Ignore" }, request)).toMatchObject({ allowed: true });
+  const hung = await ask("validate", { validate: () => new Promise(() => {}), timeout: "1s" }, request);
+  expect(hung.status.message).toContain("timeout of 1s");
+});
+
+test("a review without its object is refused", async () => {
+  await expect(ask("validate", {}, {})).rejects.toThrow("It has no object");
+});
+
+test("a resource with refinements gets a webhook only from an operator that serves some", () => {
+  const spec = z.object({ lines: z.array(z.string().refine(Boolean)).optional() });
+  const Tram = defineResource({ ...names, kind: "Tram", spec });
+  const Van = defineResource({ ...names, kind: "Van", spec: z.object({ seats: z.int().min(1) }) });
+  const served = (webhooks) =>
+    hooksOf(defineOperator({ name: "op", resources: [Tram, Van], webhooks })["~definition"]).map(
+      ({ kind }) => kind.kind,
+    );
+  expect(served([])).toEqual([]);
+  expect(served([defineWebhook(Bus, {})])).toEqual(["Bus", "Tram"]);
+});
+
+test("a generation that could not be checked before its reconcile is checked again", async () => {
+  let isDown = true;
+  const webhook = defineWebhook(Bus, {
+    validate(_, ctx) {
+      if (isDown) throw new Error("the directory is down");
+      ctx.deny("spec.seats", "too few");
+    },
+  });
+  const { client, reconcile } = inMemory(defineController(Bus, { reconcile() {} }), undefined, { webhooks: [webhook] });
+  await client.create(Bus, bus({ stops: [] }));
+  expect(await reconcile("a")).toMatchObject({ outcome: "failed", reason: "AdmissionFailed" });
+  isDown = false;
+  expect(conditionOf((await reconcile("a")).resource, "Stalled")?.message).toBe("spec.seats: too few");
+});
