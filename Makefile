@@ -5,9 +5,8 @@ each-operator = set -e; for operator in $(OPERATORS); do (cd $$operator && echo 
 
 .PHONY: demo test e2e e2e-down build package lint format manifests clean
 
-## Runs the Application operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
+## Runs an operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
 demo: package
-	@cd operators/application && $(BIN)/trimtab build
 	@$(BIN)/tsx scripts/demo/main.ts $(if $(KEEP),--keep) $(if $(SAMPLE),--sample "$$SAMPLE")
 
 test: lint build
@@ -43,4 +42,5 @@ clean:
 	rm -rf dist operators/*/dist
 
 $(INSTALLED): package-lock.json
-	npm ci --ignore-scripts
+	npm install --no-save --ignore-scripts
+	@touch $@
