@@ -1,18 +1,16 @@
 import { execFile, execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
-import { kill, spawnTethered, tetheredFolder } from "../src/testing/control-plane/tether.ts";
+import { kill, spawnTethered } from "../src/testing/control-plane/tether.ts";
+import { ROOT, tempProject, trimtab } from "./support/cli.ts";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const BIN = join(ROOT, "bin/trimtab.js");
 
 const FILES = {
-  "package.json": '{ "type": "module" }',
   "src/api/note.ts": `import { defineResource, z } from "trimtab";
 export const Note = defineResource({
   group: "dev.trimtab.test", version: "v1", kind: "Note",
@@ -46,18 +44,6 @@ spec:
   text: apple`,
 };
 
-async function project(onTestFinished) {
-  const { path, remove } = await tetheredFolder();
-  onTestFinished(remove);
-  for (const [file, text] of Object.entries(FILES)) {
-    mkdirSync(dirname(join(path, file)), { recursive: true });
-    writeFileSync(join(path, file), text);
-  }
-  mkdirSync(join(path, "node_modules"));
-  symlinkSync(ROOT, join(path, "node_modules/trimtab"));
-  return path;
-}
-
 function liveProcesses() {
   return execFileSync("ps", ["-A", "-ww", "-o", "pid=,ppid=,stat="], { encoding: "utf8" })
     .trim()
@@ -71,14 +57,14 @@ function descendants(pid, all = liveProcesses()) {
   return all.filter(({ parent }) => parent === pid).flatMap((child) => [child.pid, ...descendants(child.pid, all)]);
 }
 
-test("dev refuses to be pointed at another cluster", async ({ onTestFinished }) => {
-  const cwd = await project(onTestFinished);
-  const run = promisify(execFile)(process.execPath, [BIN, "dev", "--", `--kubeconfig=${cwd}/absent`], { cwd });
-  await expect(run).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining("takes no --kubeconfig") });
+test("dev refuses to be pointed at another cluster", async () => {
+  const { code, stderr } = await trimtab(tempProject(FILES), ["dev", "--", "--kubeconfig=absent"]);
+  expect(stderr).toContain("takes no --kubeconfig");
+  expect(code).toBe(1);
 });
 
 test("dev follows each save, outlives each mistake, and leaves nothing behind", async ({ onTestFinished }) => {
-  const cwd = await project(onTestFinished);
+  const cwd = tempProject(FILES);
   const env = { ...process.env, KUBECONFIG: join(cwd, "absent"), TRIMTAB_TEST_CONTEXT: "absent" };
   const dev = spawnTethered(process.execPath, [BIN, "dev", "--", "--greeting=hello"], { cwd, env });
   onTestFinished(() => kill(dev));

@@ -32,8 +32,6 @@ export interface Installed {
   readonly name: string;
   /** The same for the same CRDs and RBAC. */
   readonly fingerprint: string;
-  /** Whether they had to be sent. */
-  readonly changed: boolean;
   readonly logLevel: LogLevel;
   readonly hasWebhooks: boolean;
   readonly kinds: readonly Kind[];
@@ -45,14 +43,14 @@ export type InstallAnswer = Installed | { readonly error: string };
 async function install({ cluster: handle, args, sources }: InstallRequest): Promise<Installed> {
   const operator = await loadOperator(process.cwd());
   const { namespace: namespaces, logLevel } = parseFlags(operator.name, operator.flags, ["--log-level=debug", ...args]);
+  const rbac = [...rbacFor(operator, { namespaces }), ...outsideRbacFor(operator, { namespaces })];
   const fingerprint = hash(
     "sha256",
-    JSON.stringify([operator.resources.map(crdFor), rbacFor(operator, { namespaces }), outsideRbacFor(operator)]),
+    JSON.stringify([operator.resources.map(crdFor), rbac.map(({ object }) => object)]),
   );
   // Absent while an install is under way, so that one that fails or is killed halfway is never taken for whole.
   const receipt = join(handle.folder, "installed");
-  const changed = !existsSync(receipt) || (await readFile(receipt, "utf8")) !== fingerprint;
-  if (changed) {
+  if (!existsSync(receipt) || (await readFile(receipt, "utf8")) !== fingerprint) {
     await rm(receipt, { force: true });
     await send(Cluster.connect(handle), operator, namespaces).catch(async (error) => {
       throw new UsageError(`${await placeOfCrd(messageOf(error), operator, sources)}${messageOf(error)}`);
@@ -64,7 +62,6 @@ async function install({ cluster: handle, args, sources }: InstallRequest): Prom
   return {
     name: operator.name,
     fingerprint,
-    changed,
     logLevel,
     hasWebhooks: servesWebhooks(operator),
     kinds,

@@ -10,7 +10,8 @@ type Look = readonly [mark: string, colour: Colour];
 const OUTCOMES: Readonly<Record<string, Look>> = { done: ["✓", "green"], waiting: ["…", "yellow"] };
 const LEVELS: Readonly<Record<string, Look>> = { warn: ["!", "yellow"], error: ["✗", "red"] };
 /** The runtime's lines that say nothing new, since the view tells of each start and each write. */
-const ROUTINE = /^(Started|Reconciling|Stopping on SIGTERM|Stopped|(Created|Updated|Deleted) [A-Z]\w+ \S+)$/;
+const ROUTINE =
+  /^(Started|Reconciling|Serving webhooks|Stopping on SIGTERM|Stopped|(Created|Updated|Deleted) [A-Z]\w+ \S+)$/;
 /** Its advice on webhooks that are left behind, which is for a cluster that outlives the operator. */
 const NOT_FOR_HERE = /^(If this process is killed, |The cluster still calls )/;
 
@@ -32,10 +33,7 @@ export function activityOf(entry: LogEntry, least: LogLevel, folder: string): Ac
   if (msg === "Reconciled" && Array.isArray(fields.causes) && Array.isArray(fields.writes)) {
     const [mark, colour] = OUTCOMES[String(fields.outcome)] ?? ["✗", "red"];
     const text = `${fields.kind} ${key}: ${fields.outcome}, ${Math.round(Number(fields.seconds) * 1000)} ms`;
-    const writes = fields.writes.map((write: string) =>
-      write.replace(/^\w+ the status of .*/, "status").replace(` ${namespace}/`, " "),
-    );
-    const wrote = writes.length > 0 ? `wrote: ${writes.join(", ")}` : "wrote nothing";
+    const wrote = describeWrites(fields.writes, namespace);
     return { time, mark, colour, text, notes: [`why: ${fields.causes.join(", ")}`, wrote] };
   }
   const rank = LOG_LEVELS.indexOf(level as LogLevel);
@@ -51,6 +49,19 @@ export function activityOf(entry: LogEntry, least: LogLevel, folder: string): Ac
     ...placesIn(String(error), folder),
   ];
   return { time, mark, colour, text: key ? `${key}: ${msg}` : msg, notes: notes.filter(Boolean) };
+}
+
+/** `apply Service shop, Ingress shop, status`: a verb is not repeated, and the resource's namespace is understood. */
+function describeWrites(writes: readonly string[], namespace: unknown): string {
+  const short = writes.map((write, index) => {
+    if (/^\w+ the status of /.test(write)) return "status";
+    const [verb, ...object] = write.replace(` ${namespace}/`, " ").split(" ");
+    const previous = writes[index - 1] ?? "";
+    return (previous.startsWith(`${verb} `) && !previous.includes(" the status of ") ? object : [verb, ...object]).join(
+      " ",
+    );
+  });
+  return writes.length > 0 ? `wrote: ${short.join(", ")}` : "wrote nothing";
 }
 
 /** The frames of a stack that are in the project's own source, as `at src/controller.ts:12:5`. */

@@ -4,15 +4,15 @@ import { isNode, LineCounter, parseAllDocuments } from "yaml";
 import { messageOf } from "../../base/errors.ts";
 import { Namespace } from "../../kinds/core.ts";
 import type { Cluster } from "../../testing/cluster.ts";
+import { parseManifests } from "../project/read-manifests.ts";
 import type { Problem } from "./view.ts";
 
 export const SAMPLES = "config/samples";
 const FIELD = /\b(spec|metadata|data)(\.\w+|\[\d+\])+/;
 
 interface Sample {
-  /** The line of the field that a refusal names, or of the nearest above it that is written. */
-  lineOf(refusal: string): number;
-  readonly object: { readonly metadata?: { readonly namespace?: string } };
+  readonly kind?: unknown;
+  readonly metadata?: { readonly name?: string; readonly namespace?: string };
 }
 
 /** Applies the samples that have changed. The others are left alone, and with them any edit made with kubectl. */
@@ -36,12 +36,13 @@ export class Samples {
     let ready: Promise<void> | undefined;
     for (const file of this.#files()) {
       try {
-        const text = readFileSync(join(this.#project, file), "utf8");
+        const bytes = readFileSync(join(this.#project, file));
+        const text = bytes.toString();
         if (this.#applied.get(file) === text) continue;
         this.#applied.delete(file);
         ready ??= before();
         await ready;
-        for (const sample of samplesIn(file, text)) await this.#send(file, sample);
+        for (const sample of parseManifests(bytes, file)) await this.#send(sample, file, text);
         this.#applied.set(file, text);
         onApplied(file);
       } catch (error) {
@@ -60,32 +61,27 @@ export class Samples {
   }
 
   /** By kubectl, which finds any kind's URL, and refuses a misspelt field where the server would drop it. */
-  async #send(file: string, { lineOf, object }: Sample): Promise<void> {
+  async #send(sample: Sample, file: string, text: string): Promise<void> {
     const { client } = this.#cluster;
     try {
-      const name = object.metadata?.namespace;
+      const name = sample.metadata?.namespace;
       if (name && !(await client.get(Namespace, name))) await client.create(Namespace, { metadata: { name } });
       const args = ["apply", "--server-side", "--force-conflicts", "--filename=-"];
-      await this.#cluster.kubectl(args, { input: JSON.stringify(object) });
+      await this.#cluster.kubectl(args, { input: JSON.stringify(sample) });
     } catch (error) {
       const refusal = (error as { stderr?: string }).stderr ?? messageOf(error);
-      throw new Error(`${file}:${lineOf(refusal)}: ${refusal}`);
+      throw new Error(`${file}:${lineOf(sample, text, refusal)}: ${refusal}`);
     }
   }
 }
 
-function samplesIn(file: string, text: string): Sample[] {
+/** The line of the field that a refusal names, or of the nearest above it that is written. */
+function lineOf({ kind, metadata }: Sample, text: string, refusal: string): number {
   const lineCounter = new LineCounter();
-  return parseAllDocuments(text, { lineCounter, prettyErrors: false }).flatMap((document) => {
-    const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-    const [error] = document.errors;
-    if (error) throw new Error(`${file}:${lineAt(error.pos[0])}: ${error.message}`);
-    const object = document.toJS();
-    const lineOf = (refusal: string): number => {
-      const path = FIELD.exec(refusal)?.[0].match(/\w+/g) ?? [];
-      const nodes = path.map((_, index) => document.getIn(path.slice(0, index + 1), true));
-      return lineAt((nodes.findLast(isNode) ?? document.contents)?.range?.[0]);
-    };
-    return object ? [{ lineOf, object }] : [];
-  });
+  const document = parseAllDocuments(text, { lineCounter }).find(
+    (each) => each.get("kind") === kind && each.getIn(["metadata", "name"]) === metadata?.name,
+  );
+  const path = FIELD.exec(refusal)?.[0].match(/\w+/g) ?? [];
+  const nodes = path.map((_, index) => document?.getIn(path.slice(0, index + 1), true));
+  return lineCounter.linePos((nodes.findLast(isNode) ?? document?.contents)?.range?.[0] ?? 0).line;
 }

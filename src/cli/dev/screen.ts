@@ -1,6 +1,5 @@
 import { emitKeypressEvents, type Key } from "node:readline";
-import { styleText } from "node:util";
-import type { Paint } from "../status/tree.ts";
+import { paint } from "../output.ts";
 import { frame, type Scene } from "./layout.ts";
 import type { Access, Activity, Resources, Status, View } from "./view.ts";
 
@@ -14,8 +13,6 @@ export interface Keys {
   quit(): void;
   restart(): void;
 }
-
-const paint: Paint = (style, text) => styleText(style, text, { stream: process.stdout });
 
 /** The view on a terminal. Only the rows that changed are written, so nothing flickers. */
 export class Screen implements View {

@@ -56,7 +56,7 @@ export class Session {
   /** The last that got as far as to start, before the one that runs now. */
   #lastGood: Version | undefined;
   #reload: AbortController | undefined;
-  #name = "trimtab dev";
+  #installed: Installed | undefined;
   #isWorking = false;
   #mustRestart = false;
   #savedAt = performance.now();
@@ -120,21 +120,26 @@ export class Session {
     this.#watcher.follow(builder.sources);
     // Even with the same code: an install that failed in between may have to be undone.
     const installed = await installer.install({ cluster: cluster.handle, args, sources: builder.sources }, signal);
-    this.#name = installed.name;
     this.#problems.code = [];
-    this.#problems.crash = [];
-    if (installed.changed) {
+    if (installed.fingerprint !== this.#installed?.fingerprint) {
       view.add(step("Installed the CRDs and RBAC"));
       this.#samples.forget();
+      this.#mustRestart = true;
     }
+    this.#installed = installed;
     resources.follow(installed.kinds, installed.childKinds);
-    const isSame = this.#running?.version.build.hash === build.hash && !installed.changed;
-    if (isSame && !this.#mustRestart) return void installer.warmUp();
+    if (this.#mustRestart || this.#running?.version.build.hash !== build.hash)
+      await this.#replace({ build, installed });
+    else installer.warmUp();
+    this.#problems.crash = [];
+  }
+
+  async #replace(version: Version): Promise<void> {
     this.#mustRestart = false;
     if (this.#running?.started) this.#lastGood = this.#running.version;
     // Code that was written for other CRDs or RBAC cannot be gone back to.
-    if (this.#lastGood?.installed.fingerprint !== installed.fingerprint) this.#lastGood = undefined;
-    await this.#start({ build, installed });
+    if (this.#lastGood?.installed.fingerprint !== version.installed.fingerprint) this.#lastGood = undefined;
+    await this.#start(version);
   }
 
   async #fallBack(): Promise<void> {
@@ -194,7 +199,11 @@ export class Session {
   }
 
   #show(): void {
-    this.#parts.view.setStatus({ name: this.#name, ...this.#state(), problems: Object.values(this.#problems).flat() });
+    this.#parts.view.setStatus({
+      name: this.#installed?.name ?? "trimtab dev",
+      ...this.#state(),
+      problems: Object.values(this.#problems).flat(),
+    });
   }
 
   #state(): Pick<Status, "state" | "colour"> {

@@ -5,10 +5,12 @@ const MOST_SHOWN = 5;
 
 /** Runs esbuild. A mistake in the source becomes a `UsageError` that shows its line. */
 export async function compile(options: BuildOptions): Promise<void> {
-  await build(options).catch(async (failure: Partial<BuildFailure>) => {
-    if (!failure.errors) throw failure;
-    throw new UsageError(await describeErrors(failure.errors));
-  });
+  await build(options).catch(explainFailure);
+}
+
+export async function explainFailure(failure: Partial<BuildFailure>): Promise<never> {
+  if (!failure.errors) throw failure;
+  throw new UsageError(await describeErrors(failure.errors));
 }
 
 async function describeErrors(errors: readonly Message[]): Promise<string> {
