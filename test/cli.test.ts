@@ -32,6 +32,11 @@ test("docs/cli.md has a row for each command", () => {
   expect(names.filter((name) => !page.includes(`| \`${name}`))).toEqual([]);
 });
 
+test("says nothing of a reader that leaves early", async () => {
+  const output = await trimtab('init --project-name shop; node "$BIN" create api --version v1 --kind Site | true');
+  expect(output).not.toContain("EPIPE");
+});
+
 describe.for(commands)("$name", ({ name, help, loaded }) => {
   test("has an example", () => {
     expect(help).toMatch(new RegExp(`\nExamples?:\n {2}\\$ .*trimtab ${name}`));

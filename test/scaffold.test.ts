@@ -41,9 +41,9 @@ async function project() {
   return folder;
 }
 
-test("makes 14 files, on the folder that Trimtab runs from, with the targets that Kubebuilder has", async () => {
+test("makes 15 files, on the folder that Trimtab runs from, with the targets that Kubebuilder has", async () => {
   const { path, read, contents } = await project();
-  expect(Object.keys(contents())).toHaveLength(14);
+  expect(Object.keys(contents())).toHaveLength(15);
   expect(JSON.parse(read("package.json"))).toMatchObject({
     name: "shop-operator",
     dependencies: { trimtab: `file:${ROOT.slice(0, -1)}` },
@@ -58,7 +58,7 @@ test("the Application operator has the scaffold's project files", async () => {
   const { read, trimtab } = folderWith();
   await trimtab("init --project-name application-operator");
   const theirs = (file: string) => readFileSync(join(ROOT, "operators/application", file), "utf8");
-  for (const file of ["Makefile", "Dockerfile", ".dockerignore", ".gitignore", "tsconfig.json"])
+  for (const file of ["Makefile", "Dockerfile", ".dockerignore", ".gitignore", "tsconfig.json", "vitest.config.ts"])
     expect(theirs(file)).toBe(read(file));
   const [made, kept] = [read, theirs].map((from) => JSON.parse(from("package.json")));
   expect(kept).toMatchObject({ scripts: made.scripts, devDependencies: made.devDependencies });

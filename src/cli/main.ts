@@ -32,6 +32,11 @@ addMigrate(program);
 addDiff(program);
 addImport(program);
 
+// A reader that leaves early, as `head` does, is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 await program.parseAsync().catch((error) => {
   console.error(`trimtab: ${messageOf(error)}`);
   process.exitCode = 1;

@@ -3,8 +3,7 @@ import { eventually, runOperator, startCluster } from "trimtab/testing";
 import { expect, onTestFinished, test } from "vitest";
 import operator from "../src/operator.ts";
 
-// The first run downloads the control plane, hence the long limit.
-test("makes the sample ready, and brings back a deleted child", { timeout: 600_000 }, async () => {
+test("makes the sample ready, and brings back a deleted child", async () => {
   const cluster = await startCluster();
   onTestFinished(() => cluster.stop());
   const running = await runOperator(cluster, operator);

@@ -2,8 +2,7 @@ import { runOperator, startCluster } from "trimtab/testing";
 import { expect, onTestFinished, test } from "vitest";
 import operator from "../src/operator.ts";
 
-// The first run downloads the control plane, hence the long limit.
-test("watches each __Kind__ with no more than its own RBAC", { timeout: 600_000 }, async () => {
+test("watches each __Kind__ with no more than its own RBAC", async () => {
   const cluster = await startCluster({ controllers: false });
   onTestFinished(() => cluster.stop());
   const running = await runOperator(cluster, operator);

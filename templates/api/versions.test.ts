@@ -2,6 +2,6 @@ import { checkRoundTrips } from "trimtab/testing";
 import { test } from "vitest";
 import { __Type__ } from "./__file__.ts";
 
-test("loses nothing between versions", { timeout: 60_000 }, () => {
+test("loses nothing between versions", () => {
   checkRoundTrips(__Type__);
 });

@@ -2,8 +2,7 @@ import { runOperator, startCluster } from "trimtab/testing";
 import { expect, onTestFinished, test } from "vitest";
 import operator from "../src/operator.ts";
 
-// The first run downloads the control plane, hence the long limit.
-test("an API server asks the webhook about each __Kind__", { timeout: 600_000 }, async () => {
+test("an API server asks the webhook about each __Kind__", async () => {
   const cluster = await startCluster({ controllers: false });
   onTestFinished(() => cluster.stop());
   const running = await runOperator(cluster, operator, { webhooks: true });

@@ -13,8 +13,16 @@ export interface InitOptions {
   readonly projectName?: string;
 }
 
-/** A template whose name git, npm or Biome would act on has `_` before it. */
-const TEMPLATES = ["_tsconfig.json", "_biome.json", "Makefile", "Dockerfile", "_.dockerignore", OPERATOR_ENTRY];
+/** A template whose name git, npm or a tool would act on has `_` before it. */
+const TEMPLATES = [
+  "_tsconfig.json",
+  "_biome.json",
+  "_vitest.config.ts",
+  "Makefile",
+  "Dockerfile",
+  "_.dockerignore",
+  OPERATOR_ENTRY,
+];
 
 export async function init({ domain, repo, projectName }: InitOptions): Promise<void> {
   if (existsSync(OPERATOR_ENTRY)) {

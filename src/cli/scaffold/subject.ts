@@ -76,7 +76,7 @@ export function existingKind(plan: Plan, options: KindOptions): Subject {
   const subject = ownKind(plan, options);
   if (subject.origin === "ours") return subject;
   throw new UsageError(
-    `${options.kind} is no built-in kind of the group "${options.group ?? ""}", and src/${subject.file}.ts does not define it. ` +
+    `${options.kind} is no built-in kind to watch in the group "${options.group ?? ""}", and src/${subject.file}.ts does not define it. ` +
       "Define it with `trimtab create api`, or get another party's kind with `trimtab import`.",
   );
 }
@@ -101,7 +101,9 @@ function subjectOf(plan: Plan, subject: Omit<Subject, "prefix" | "values">): Sub
     builtIn,
     ours: !builtIn,
     module: builtIn ? "trimtab/kinds" : `./${file}.ts`,
-    builtIns: [...new Set(["ConfigMap", ...(builtIn ? [type] : [])])].sort().join(", "),
+    builtIns: [...new Set(["ConfigMap", ...(builtIn ? [type] : [])])]
+      .sort((a, b) => a.localeCompare(b, "en"))
+      .join(", "),
     primary: builtIn ? "watched" : type,
     label: `${/^[-a-z0-9.]+$/.test(domain) ? domain : "example.com"}/managed`,
   };
