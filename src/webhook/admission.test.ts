@@ -3,6 +3,7 @@ import { conditionOf, defineController, defineOperator, defineResource, defineWe
 import { inMemory, memoryClient } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { silentLogger } from "../base/logger.ts";
+import { ConfigMap } from "../kinds/core.ts";
 import { answerAdmissionReview } from "./admission.ts";
 import { hooksOf } from "./hooks.ts";
 
@@ -85,4 +86,25 @@ test("a generation that could not be checked before its reconcile is checked aga
   expect(await reconcile("a")).toMatchObject({ outcome: "failed", reason: "AdmissionFailed" });
   isDown = false;
   expect(conditionOf((await reconcile("a")).resource, "Stalled")?.message).toBe("spec.seats: too few");
+});
+
+test("on another party's kind a rule about labels also holds against relabelling, but never against a finalizer", async () => {
+  const webhook = defineWebhook(ConfigMap, {
+    validate: ({ metadata }, ctx) => void (metadata.labels?.team ?? ctx.deny("metadata.labels.team", "Required")),
+  });
+  const [hook] = hooksOf(defineOperator({ name: "labels", webhooks: [webhook] })["~definition"]);
+  const allows = async (from, to) => {
+    const [oldObject, object] = [from, to].map((metadata) => ({
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name: "a", ...metadata },
+    }));
+    const review = { request: { uid: "1", operation: "UPDATE", object, oldObject } };
+    const parts = { deps: Promise.resolve(), client: memoryClient(), log: silentLogger };
+    return (await answerAdmissionReview("validate", hook, parts, review, new AbortController().signal)).response
+      .allowed;
+  };
+  expect(await allows({ labels: { team: "a" } }, {})).toBe(false);
+  expect(await allows({ finalizers: ["a/b"] }, {})).toBe(true);
+  expect(await allows({ deletionTimestamp: "now" }, { deletionTimestamp: "now", annotations: { a: "b" } })).toBe(true);
 });

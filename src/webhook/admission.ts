@@ -10,6 +10,7 @@ import { unlessAborted } from "../base/signals.ts";
 import type { Client } from "../client/client.ts";
 import type { KubeObject } from "../resource/metadata.ts";
 import type { Problem } from "../resource/parse.ts";
+import { isResource } from "../resource/resource.ts";
 import { matchesLabels } from "../resource/selector.ts";
 import type { AdmissionContext } from "./define-webhook.ts";
 import { draftOf, judge, parsed } from "./functions.ts";
@@ -90,7 +91,7 @@ async function respond(
       const old = request.oldObject ?? undefined;
       if (operation === "DELETE") await validateDelete(call, old as KubeObject);
       else if (request.subResource === "scale") await validateScale(call, parts.client, request);
-      else if (old && !changesContent(object, old)) return;
+      else if (old && !changesContent(object, old) && !relabelsForeign(hook, object, old)) return;
       else if (action === "mutate") patch = await defaultsFor(call, object);
       else await validateWrite(call, object, old);
     });
@@ -115,6 +116,12 @@ async function respond(
 function changesContent(object: KubeObject, old: KubeObject): boolean {
   const blank = { metadata: null, status: null };
   return !isDeepStrictEqual({ ...object, ...blank }, { ...old, ...blank });
+}
+
+/** A webhook on another party's kind is often about its labels, and must not be got round by a second write. */
+function relabelsForeign({ kind }: Hook, { metadata }: KubeObject, { metadata: old }: KubeObject): boolean {
+  if (isResource(kind) || old.deletionTimestamp) return false;
+  return !isDeepStrictEqual([metadata.labels, metadata.annotations], [old.labels, old.annotations]);
 }
 
 async function defaultsFor({ hook, ctx, deps }: Call, given: KubeObject): Promise<unknown[]> {
