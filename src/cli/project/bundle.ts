@@ -64,6 +64,8 @@ function programOptions(folder: string, main: string, outfile: string): BuildOpt
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
+    // Native speed-ups that ws and pg try to load, and do without.
+    external: ["bufferutil", "utf-8-validate", "pg-native"],
     plugins: [prelude, englishOnly, noNativeModules],
     logLevel: "silent",
   };
