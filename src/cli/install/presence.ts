@@ -81,16 +81,21 @@ export async function findDeployment(client: Client, operator: string): Promise<
   }
 }
 
+/** A Lease outlives its holder, and this machine's clock may be wrong, so only a renewal that is seen counts. */
 async function leaderOf(leases: readonly Lease[], read: () => Promise<Lease[]>): Promise<string | undefined> {
-  const held = leases.filter(({ spec }) => spec?.holderIdentity);
-  let live = held.find(
-    ({ spec }) => Math.abs(Date.now() - Date.parse(spec?.renewTime ?? "")) < (spec?.leaseDurationSeconds ?? 0) * 1000,
-  );
-  // This machine's clock may be the one that is wrong, so a Lease is dead only once it has been seen to stand still.
+  const waits = leases
+    .filter(({ spec }) => spec?.holderIdentity)
+    .map(({ spec }) => {
+      const durationMs = (spec?.leaseDurationSeconds ?? 0) * 1000;
+      const leftMs = Date.parse(spec?.renewTime ?? "") + durationMs - Date.now() || 0;
+      return Math.max(RENEWAL_WAIT_MS, Math.min(durationMs, leftMs));
+    });
+  const end = performance.now() + Math.max(0, ...waits);
   const seen = new Set(leases.map(({ spec }) => spec?.renewTime));
-  for (const end = performance.now() + RENEWAL_WAIT_MS; !live && held.length > 0 && performance.now() < end; ) {
-    await sleep(250);
-    live = (await read()).find(({ spec }) => spec?.holderIdentity && !seen.has(spec.renewTime));
+  while (performance.now() < end) {
+    await sleep(200);
+    const renewed = (await read()).find(({ spec }) => spec?.holderIdentity && !seen.has(spec.renewTime));
+    if (renewed) return renewed.spec?.holderIdentity;
   }
-  return live?.spec?.holderIdentity;
+  return undefined;
 }

@@ -3,6 +3,7 @@ import { messageOf, UsageError } from "../../base/errors.ts";
 import { Semaphore } from "../../base/semaphore.ts";
 import { hasCode } from "../../client/errors.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
+import { withProgress } from "../output.ts";
 import { plain, some } from "../status/text.ts";
 import { installedCrds, storedKindOf } from "./crds.ts";
 import { awaitsCleanup } from "./finalizers.ts";
@@ -42,7 +43,7 @@ export async function planRemoval(
   if (held.length > 0 && !options.assumeRunning && !(await isRunning(project))) {
     throw new UsageError(
       `No operator seems to be running, and deleting these needs its cleanup: ${namesOf(held)}.\n` +
-        "Nothing was removed. Start it with `trimtab deploy` or `trimtab run`, and try again. " +
+        "Nothing was removed. Start it with `trimtab deploy` or `trimtab run`, or ask `trimtab doctor` why it is down. " +
         "One that runs without --leader-elect leaves no trace in the cluster: pass --assume-running then.",
     );
   }
@@ -95,8 +96,10 @@ async function resourcesOf({ backend }: Project, crds: readonly CustomResourceDe
 }
 
 async function isRunning({ client, operator }: Project): Promise<boolean> {
-  const { deployment, leader } = await presenceOf(client, operator.name);
-  return Boolean(leader || deployment?.status?.availableReplicas);
+  const { deployment, elects, leader } = await withProgress("Looking for the operator", () =>
+    presenceOf(client, operator.name),
+  );
+  return Boolean(leader || (!elects && deployment?.status?.availableReplicas));
 }
 
 export async function eachOf<T>(items: readonly T[], act: (item: T) => Promise<unknown>): Promise<void> {
