@@ -86,7 +86,7 @@ function limitsOf(schema: Structural): string[] {
   const each = ofInner?.filter(Boolean).join(" ");
   const limits = [
     schema.enum && `One of ${schema.enum.map(json).join(", ")}.`,
-    schema.format && `Format: ${code(schema.format)}.`,
+    schema.format && schema.format !== "int64" && `Format: ${code(schema.format)}.`,
     minimum !== undefined && `${schema.exclusiveMinimum ? "Above" : "At least"} ${minimum}.`,
     maximum !== undefined && `${schema.exclusiveMaximum ? "Below" : "At most"} ${maximum}.`,
     multipleOf !== undefined && `A multiple of ${multipleOf}.`,
@@ -111,8 +111,9 @@ function range(what: string, least: number | undefined, most: number | undefined
   return least === undefined ? `${what}: at most ${most}.` : `${what}: ${least} to ${most}.`;
 }
 
-function ruleText({ rule, message }: Rule): string {
-  return message ? `Rule: ${prose(message)} (${code(rule)})` : `Rule: ${code(rule)}`;
+function ruleText({ rule, message, fieldPath }: Rule): string {
+  const subject = fieldPath ? `${code(fieldPath.replace(/^\./, ""))} ` : "";
+  return message ? `Rule: ${subject}${prose(message)} (${code(rule)})` : `Rule: ${code(rule)}`;
 }
 
 function json(value: unknown): string {

@@ -1,0 +1,77 @@
+{{- /* `trimtab manifests` wrote config/chart/templates/rbac/user_roles.yaml. Edit the TypeScript, not this file. */}}
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "ClusterRole"
+metadata:
+  name: "opscheck-operator-opscheck-viewer-role"
+  labels:
+    app.kubernetes.io/name: "opscheck-operator"
+{{- if $.Values.aggregateRoles }}
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks/status"
+    verbs:
+      - "get"
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "ClusterRole"
+metadata:
+  name: "opscheck-operator-opscheck-editor-role"
+  labels:
+    app.kubernetes.io/name: "opscheck-operator"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+{{- else }}
+rules:
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks/status"
+    verbs:
+      - "get"
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "ClusterRole"
+metadata:
+  name: "opscheck-operator-opscheck-editor-role"
+  labels:
+    app.kubernetes.io/name: "opscheck-operator"
+{{- end }}
+rules:
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "update"
+      - "patch"
+      - "delete"
+      - "deletecollection"
+  - apiGroups:
+      - "ops.example.com"
+    resources:
+      - "opschecks/status"
+    verbs:
+      - "get"

@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import * as z from "zod";
+import { defineController } from "../controller/define-controller.ts";
+import type { Deployment } from "../kinds/apps.ts";
+import { defineOperator } from "../operator/define-operator.ts";
+import type { InstallSettings } from "../operator/install-settings.ts";
+import { defineResource } from "../resource/define-resource.ts";
+import { defineWebhook } from "../webhook/define-webhook.ts";
+import { type InstallOptions, installFor } from "./install.ts";
+
+const names = { group: "web.example.com", version: "v1", spec: z.object({}) } as const;
+const Site = defineResource({ ...names, kind: "Site" });
+const Zone = defineResource({ ...names, kind: "Zone", scope: "Cluster" });
+const controllers = [defineController(Site, { reconcile: async () => {} })];
+const webhooks = [defineWebhook(Site, { validate: () => {} })];
+
+function objectsOf(options: InstallOptions = {}, more: object = {}) {
+  const operator = defineOperator({ name: "web", controllers, resources: [Zone], ...more });
+  return installFor(operator["~definition"], options).map(({ object }) => object);
+}
+
+function podOf(options: InstallOptions = {}, more: object = {}) {
+  const deployment = objectsOf(options, more).find(({ kind }) => kind === "Deployment") as Deployment;
+  const pod = deployment.spec?.template.spec;
+  return { ...pod, container: pod?.containers[0] };
+}
+
+test("everything comes after what it needs, under Kubebuilder's names", () => {
+  expect(objectsOf({}, { webhooks }).map(({ kind, metadata }) => `${kind} ${metadata.name}`)).toEqual([
+    "CustomResourceDefinition sites.web.example.com",
+    "CustomResourceDefinition zones.web.example.com",
+    "Namespace web-system",
+    "ServiceAccount web-controller-manager",
+    "ClusterRole web-manager-role",
+    "ClusterRoleBinding web-manager-rolebinding",
+    "Role web-own-namespace-role",
+    "RoleBinding web-own-namespace-rolebinding",
+    "ClusterRole web-site-viewer-role",
+    "ClusterRole web-site-editor-role",
+    "ClusterRole web-zone-viewer-role",
+    "ClusterRole web-zone-editor-role",
+    "Deployment web-controller-manager",
+    "PodDisruptionBudget web-controller-manager",
+    "Service web-controller-manager-metrics-service",
+    "Service web-webhook-service",
+    "ValidatingWebhookConfiguration web-validating-webhook-configuration",
+  ]);
+});
+
+test("options replace the operator's settings, and add to its args", () => {
+  const install: InstallSettings = { image: "a:1", imagePullPolicy: "Never", args: ["--log-level=debug"] };
+  const options = { image: "b:2", imagePullPolicy: undefined, namespaces: ["y", "x", "y"], args: ["--kube-api-qps=5"] };
+  expect(podOf(options, { install }).container).toMatchObject({
+    image: "b:2",
+    imagePullPolicy: "Never",
+    args: ["--leader-elect", "--namespace=x", "--namespace=y", "--log-level=debug", "--kube-api-qps=5"],
+  });
+});
+
+test("the heap, the ports and the grace period follow the settings", () => {
+  const args = ["--graceful-shutdown-timeout=2m", "--metrics-bind-address=0", "--health-probe-bind-address=:9000"];
+  const pod = podOf({ args, resources: { limits: { memory: "1Gi" } } });
+  expect(pod.container?.env).toEqual([{ name: "NODE_OPTIONS", value: "--max-old-space-size=768" }]);
+  expect(pod.container?.ports).toEqual([{ name: "health", containerPort: 9000 }]);
+  expect(pod.terminationGracePeriodSeconds).toBe(130);
+  expect(objectsOf({ args }).map(({ kind }) => kind)).not.toContain("Service");
+});
+
+test("only a pod that serves webhooks lingers before it stops", () => {
+  expect(podOf().container?.lifecycle).toBeUndefined();
+  expect(podOf({}, { webhooks })).toMatchObject({
+    terminationGracePeriodSeconds: 35,
+    container: { lifecycle: { preStop: { sleep: { seconds: 5 } } } },
+  });
+});
+
+test("cert-manager's certificate is the one that is mounted and trusted", () => {
+  const objects = objectsOf({ certManager: true }, { webhooks });
+  const secretName = podOf({ certManager: true }, { webhooks }).volumes?.at(-1)?.secret?.secretName;
+  const certificate = objects.findLast(({ kind }) => kind === "Certificate");
+  expect(certificate).toMatchObject({ spec: { secretName, dnsNames: ["web-webhook-service.web-system.svc"] } });
+  expect(objects.at(-1)?.metadata.annotations).toEqual({
+    "cert-manager.io/inject-ca-from": `web-system/${certificate?.metadata.name}`,
+  });
+  expect(objectsOf({ certManager: true })).toEqual(objectsOf());
+});
+
+test("roles join Kubernetes' own only on request, and only for namespaced kinds", () => {
+  const joined = (options: InstallOptions) =>
+    objectsOf(options).flatMap(({ metadata: { name, labels = {} } }) =>
+      Object.keys(labels).flatMap((label) =>
+        label.includes("aggregate") ? [`${name} ${label.split("-").at(-1)}`] : [],
+      ),
+    );
+  expect(joined({})).toEqual([]);
+  expect(joined({ aggregateRoles: true })).toEqual(["web-site-viewer-role view", "web-site-editor-role edit"]);
+});
+
+test("the longest name of an operator still gives Services that Kubernetes accepts", () => {
+  const services = objectsOf({}, { name: "a".repeat(44), webhooks }).filter(({ kind }) => kind === "Service");
+  expect(services.map(({ metadata }) => metadata.name?.length)).toEqual([63, 60]);
+});
+
+test.each<[object, string]>([
+  [{ image: "" }, "install.image: Write an image"],
+  [{ namespaces: [""] }, '"" is not a namespace\'s name'],
+  [{ replica: 1 }, '"replica"'],
+  [{ args: ["--log-levl=debug"] }, "install.args: unknown option '--log-levl=debug'"],
+  [{ args: ["--namespace=a"] }, "Set `namespaces`"],
+  [{ args: ["--enable-webhooks=false"] }, "must serve them"],
+  [{ args: ["--metrics-bind-address=0"], serviceMonitor: true }, "nothing to scrape"],
+  [{ resources: { limits: { memory: "512MB" } } }, "install.resources.limits.memory: Write a quantity"],
+  [{ resources: { requests: { memory: "1Gi" } } }, "1Gi, is above its limit, 512Mi"],
+])("%j is refused", (install, message) => {
+  expect(() => objectsOf({}, { install, webhooks })).toThrow(message);
+});
