@@ -1,5 +1,6 @@
-import { conditionOf } from "trimtab";
-import { Pod } from "trimtab/kinds";
+import { readFile } from "node:fs/promises";
+import { conditionOf, type InputOf } from "trimtab";
+import { Pod, Secret } from "trimtab/kinds";
 import { eventually, runOperator } from "trimtab/testing";
 import { expect } from "vitest";
 import { installFor } from "../src/manifests/install.ts";
@@ -29,7 +30,7 @@ async function startPeer({ startPod, kubectl }: Pick<Scene, "startPod" | "kubect
   return counts;
 }
 
-async function call(client: Scene["client"], spec: { pod: string; port: number; act: "echo" | "stall" | "hang" }) {
+async function call(client: Scene["client"], spec: InputOf<typeof Call>["spec"]) {
   const { name } = (await client.create(Call, { metadata: { generateName: "call-" }, spec })).metadata;
   const ended = await eventually(
     async () => {
@@ -119,4 +120,14 @@ test.concurrent("outside the cluster, by port-forward", async ({
   expect((await call(client, { pod: "peer", port: PORTS.echo, act: "echo" })).message).toContain(
     'The missing RBAC rule is { apiGroups: [""], resources: ["pods/portforward"], verbs: ["get"] }',
   );
+
+  // The same cluster, as another: now it is the kubeconfig's user who forwards.
+  await cluster.client.apply(Secret, {
+    metadata: { namespace: "caller-outside-system", name: "far", labels: { "trimtab.dev/cluster": "true" } },
+    stringData: { kubeconfig: await readFile(cluster.kubeconfig, "utf8"), namespaces: namespace },
+  });
+  await eventually(async () => {
+    const { intact } = await call(client, { cluster: "far", pod: "peer", port: PORTS.echo, act: "echo" });
+    expect(intact).toEqual([true, true]);
+  });
 });

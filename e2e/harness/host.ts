@@ -16,12 +16,13 @@ export function whyNoImages(): string[] {
 
 export function whyNoNode(): string[] {
   if (process.getuid?.() !== 0) return ["Only root can run a kubelet.", ...whyNoImages()];
-  const lacking = CGROUP_CONTROLLERS.filter((name) => !existsSync(`/sys/fs/cgroup/${name}/tasks`));
+  const lacking = CGROUP_CONTROLLERS.filter((name) => !succeeds("test", "-w", `/sys/fs/cgroup/${name}/tasks`));
   const namespaces = ["--net", "--mount", "--pid", "--cgroup", "--uts", "--ipc", "--fork"];
   return [
     ...whyNoImages(),
     ...unmet({
-      [`The node needs cgroup v1, and /sys/fs/cgroup has no v1 hierarchy for ${lacking.join(", ")}.`]: !lacking.length,
+      [`The node needs cgroup v1, and /sys/fs/cgroup has no writable v1 hierarchy for ${lacking.join(", ")}.`]:
+        !lacking.length,
       "This process may not make namespaces, as in an unprivileged container.": succeeds(
         "unshare",
         ...namespaces,

@@ -11,19 +11,26 @@ export const Call = defineResource({
   group: "e2e.example.com",
   version: "v1",
   kind: "Call",
-  spec: z.object({ pod: z.string(), port: z.int(), act: z.enum(["echo", "stall", "hang"]) }),
+  spec: z.object({
+    pod: z.string(),
+    port: z.int(),
+    act: z.enum(["echo", "stall", "hang"]),
+    cluster: z.string().optional(),
+  }),
   status: z.object({ intact: z.array(z.boolean()), open: z.int(), flooded: z.int() }),
 });
 
 const calls = defineController(Call, {
   reads: [Pod],
   connects: true,
+  otherClusters: true,
   timeout: "20s",
   async reconcile({ spec, status }, ctx): Promise<void> {
     if (status?.open !== undefined) return;
-    const pod = (await ctx.get(Pod, spec.pod)) as Pod;
-    const address = await ctx.connect(pod, spec.port);
-    const { host, port } = await ctx.connect(pod, PORTS.counts);
+    const there = spec.cluster ? await ctx.cluster(spec.cluster) : ctx;
+    const pod = (await there.get(Pod, spec.pod)) as Pod;
+    const address = await there.connect(pod, spec.port);
+    const { host, port } = await there.connect(pod, PORTS.counts);
     const counts = async (): Promise<Counts> => (await fetch(`http://${host}:${port}`)).json() as Promise<Counts>;
     if (spec.act === "echo") ctx.status.intact = await Promise.all([echo(address), echo(address)]);
     else createConnection(address).on("error", () => {});
