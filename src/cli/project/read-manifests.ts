@@ -1,0 +1,74 @@
+// Reads the YAML or JSON that users hand to kubectl.
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { type Document, isScalar, parseAllDocuments, type Tags, visit } from "yaml";
+import { messageOf, UsageError } from "../../base/errors.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+
+export const MAX_MANIFEST_BYTES = 16 * 1024 * 1024;
+const MAX_DEPTH = 200;
+const MAX_ALIASES = 10_000;
+const MAX_VALUES = 2_000_000;
+
+/** The objects in a file, with each List replaced by its items. */
+export async function readManifests(path: string): Promise<JsonObject[]> {
+  const bytes = await buffer(createReadStream(path, { end: MAX_MANIFEST_BYTES })).catch((error) => {
+    throw new UsageError(`Cannot read ${path}: ${messageOf(error)}`);
+  });
+  return parseManifests(bytes, path);
+}
+
+/** `source` names the bytes in errors. */
+export function parseManifests(bytes: Uint8Array, source: string): JsonObject[] {
+  try {
+    if (bytes.length > MAX_MANIFEST_BYTES) throw new Error("it is larger than 16 MiB. Split it.");
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    const options = { version: "1.1", customTags: withoutTimes, uniqueKeys: false, logLevel: "error" } as const;
+    const values = parseAllDocuments(text, options).map(toValue);
+    checkExtent(values, 0, { left: MAX_VALUES });
+    return values.filter((value) => value !== null).flatMap(objectsIn);
+  } catch (error) {
+    throw new UsageError(`Cannot read ${source}: ${messageOf(error)}`);
+  }
+}
+
+/** Kubernetes reads YAML 1.1, but leaves `2024-01-01` and `12:30` as text. */
+function withoutTimes(tags: Tags): Tags {
+  return tags.filter((tag) => typeof tag === "string" || !(tag.tag.endsWith(":timestamp") || tag.format === "TIME"));
+}
+
+function toValue(document: Document): unknown {
+  const [error] = document.errors;
+  if (error) throw error.code === "RESOURCE_EXHAUSTION" ? tooDeep() : error;
+  // The parser's own check of keys takes quadratic time.
+  visit(document, {
+    Map(_, { items }): void {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        if (seen.has(key.value)) throw new Error(`the key "${key.source}" appears twice in one object. Remove one.`);
+        seen.add(key.value);
+      }
+    },
+  });
+  return document.toJS({ maxAliasCount: MAX_ALIASES });
+}
+
+/** An alias can make a short file endlessly deep or wide. */
+function checkExtent(value: unknown, depth: number, budget: { left: number }): void {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  if (--budget.left < 0) throw new Error(`it holds more than ${MAX_VALUES} values. Split it.`);
+  if (typeof value !== "object" || value === null) return;
+  for (const child of Object.values(value)) checkExtent(child, depth + 1, budget);
+}
+
+function tooDeep(): Error {
+  return new Error(`it nests more than ${MAX_DEPTH} levels deep.`);
+}
+
+function objectsIn(value: unknown): JsonObject[] {
+  if (Array.isArray(value)) return value.flatMap(objectsIn);
+  if (!isObject(value)) throw new Error("it holds something other than Kubernetes objects in YAML or JSON.");
+  const isList = String(value.kind).endsWith("List") && Array.isArray(value.items);
+  return isList ? objectsIn(value.items) : [value];
+}
