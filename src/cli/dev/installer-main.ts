@@ -6,18 +6,16 @@ import { join, relative } from "node:path";
 import { json } from "node:stream/consumers";
 import { messageOf, UsageError } from "../../base/errors.ts";
 import type { LogLevel } from "../../base/logger.ts";
-import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { Namespace } from "../../kinds/core.ts";
 import { crdFor } from "../../manifests/crd.ts";
 import { outsideRbacFor, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/define-operator.ts";
 import { parseFlags } from "../../operator/flags.ts";
 import { type Kind, resourceName } from "../../resource/kind.ts";
-import { hasSeveralVersions } from "../../resource/resource.ts";
 import { Cluster, type ClusterHandle } from "../../testing/cluster.ts";
 import { installOperator } from "../../testing/operator/install.ts";
 import { servesWebhooks } from "../../webhook/hooks.ts";
-import { NO_CONVERSION, targetsOf } from "../../webhook/registration.ts";
+import { targetsOf } from "../../webhook/registration.ts";
 import { loadOperator } from "../project/load.ts";
 import { childKindsOf } from "../status/tree.ts";
 
@@ -72,14 +70,6 @@ async function install({ cluster: handle, args, sources }: InstallRequest): Prom
 async function send(cluster: Cluster, operator: OperatorDefinition, namespaces: readonly string[]): Promise<void> {
   const { client } = cluster;
   for (const name of namespaces) await client.apply(Namespace, { metadata: { name } });
-  // `installOperator` leaves a CRD alone while its conversion is registered.
-  for (const resource of operator.resources) {
-    const crd = crdFor(resource);
-    const conversion = (await client.get(CustomResourceDefinition, crd))?.spec.conversion;
-    if (!conversion?.webhook) continue;
-    if (!hasSeveralVersions(resource)) await client.patch(CustomResourceDefinition, crd, NO_CONVERSION);
-    else await client.apply(CustomResourceDefinition, { ...crd, spec: { ...crd.spec, conversion: undefined } });
-  }
   // Left by a run that crashed, they would refuse every write once the last webhook is gone from the code.
   if (!servesWebhooks(operator)) for (const { kind, name } of targetsOf(operator)) await client.delete(kind, name);
   await installOperator(cluster, operator, { namespaces });

@@ -2,13 +2,16 @@ import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { SubjectAccessReview } from "../../kinds/authorization.ts";
+import { crdFor } from "../../manifests/crd.ts";
 import { outsideRbacFor, type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/define-operator.ts";
 import { installNames } from "../../operator/names.ts";
-import { resourceName } from "../../resource/kind.ts";
-import { findTargets, isCrd } from "../../webhook/registration.ts";
+import { hasSeveralVersions, type Resource } from "../../resource/resource.ts";
+import { NO_CONVERSION } from "../../webhook/registration.ts";
 import type { Cluster } from "../cluster.ts";
+import type { CrdSource } from "../control-plane/crds.ts";
 import { writeKubeconfig } from "../control-plane/credentials.ts";
 import { eventually } from "../eventually.ts";
 import type { FaultProxy } from "../fault-proxy/fault-proxy.ts";
@@ -21,13 +24,7 @@ export async function installOperator(
 ): Promise<string> {
   const { namespace, manager } = installNames(operator.name);
   const manifests = [...rbacFor(operator, options), ...outsideRbacFor(operator, options)];
-  // Another replica may be serving a CRD's conversion, which installing the plain CRD would take away.
-  const converting = (await findTargets(cluster.client, operator)).filter(
-    (each) => isCrd(each) && each.configs.size > 0,
-  );
-  await cluster.install(
-    ...operator.resources.filter((each) => !converting.some(({ name }) => name === resourceName(each))),
-  );
+  await cluster.install(...(await Promise.all(operator.resources.map((resource) => crdToInstall(cluster, resource)))));
   for (const { kind, object } of manifests) await cluster.client.apply(kind, object);
   // The authorizer learns of roles through a cache of its own.
   for (const { object } of manifests) {
@@ -47,6 +44,14 @@ export async function installOperator(
     await eventually(async () => (await cluster.client.create(SubjectAccessReview, { spec })).status?.allowed === true);
   }
   return cluster.kubeconfigFor({ namespace, serviceAccount: manager });
+}
+
+/** Another replica may be serving the CRD's conversion, which the plain CRD would take away. */
+async function crdToInstall({ client }: Cluster, resource: Resource): Promise<CrdSource> {
+  const crd = crdFor(resource);
+  if (!(await client.get(CustomResourceDefinition, crd))?.spec.conversion?.webhook) return crd;
+  if (!hasSeveralVersions(resource)) await client.patch(CustomResourceDefinition, crd, NO_CONVERSION);
+  return { ...crd, spec: { ...crd.spec, conversion: undefined } };
 }
 
 /** The same user, by way of the proxy. */
