@@ -57,7 +57,7 @@ export async function planRemoval(
   return {
     crds,
     resources,
-    losses: resources.length > 0 ? [`deletes ${count}, with their children: ${namesOf(resources)}`] : [],
+    losses: resources.length > 0 ? [`deletes ${count} and all children: ${namesOf(resources)}`] : [],
   };
 }
 
