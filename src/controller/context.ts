@@ -145,6 +145,8 @@ export interface RunCalls<
   requeueAfter(delay: Duration): void;
   /** Deletes the children, in every cluster, that this run has not applied or retained. Call it after the last apply. */
   prune(...kinds: (Owned | Shared)[]): Promise<void>;
+  /** False for a namespace that `--namespace` leaves out, where the operator has no rights and `apply` would stall. */
+  watchesNamespace(namespace: string): boolean;
   /** Records an event on the resource. Repeats are folded into one. */
   event(reason: string, message: string, type?: "Normal" | "Warning"): void;
   /** The same calls in another cluster, for a controller with `otherClusters`. Waits while it cannot be reached. */

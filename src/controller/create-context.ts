@@ -14,6 +14,7 @@ import { patch, remove } from "./writes.ts";
 
 export function createContext(run: Run, status: StatusDraft, notify: (notice: Notice) => void): AnyContext {
   const { calls } = run;
+  const { namespaces } = run.shared.env;
   return {
     ...clusterContext(run.home),
     status: status.fields as AnyContext["status"],
@@ -23,6 +24,7 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
     prune: (...kinds) => calls.track(() => prune(run, kinds)),
     cluster: (name) => calls.track(async () => clusterContext(await run.shared.remotes.visit(run, name))),
     waiting: (reason, message) => new Waiting(reason, message),
+    watchesNamespace: (namespace) => namespaces.length === 0 || namespaces.includes(namespace),
     condition(type, state, reason, message = ""): void {
       calls.check();
       const word = state === "Unknown" ? state : state ? "True" : "False";
