@@ -1,15 +1,18 @@
 BIN := $(CURDIR)/node_modules/.bin
 OPERATORS := $(patsubst %/package.json,%,$(wildcard operators/*/package.json))
 INSTALLED := node_modules/.package-lock.json
+# The last release, else HEAD. Empty outside a git checkout.
+RELEASE = $(shell git describe --tags --abbrev=0 --match 'v[0-9]*' 2>/dev/null || git rev-parse --verify -q HEAD)
 each-operator = set -e; for operator in $(OPERATORS); do (cd $$operator && echo "$$operator:" && $(1)); done
 
-.PHONY: demo test e2e e2e-down build package lint format manifests clean
+.PHONY: demo test e2e e2e-down bench build package lint format manifests clean
 
 ## Runs an operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
 demo: package
 	@$(BIN)/tsx scripts/demo/main.ts $(if $(KEEP),--keep) $(if $(SAMPLE),--sample "$$SAMPLE")
 
 test: lint build
+	@$(if $(RELEASE),$(call each-operator,$(BIN)/trimtab diff $(RELEASE)))
 	@$(call each-operator,$(BIN)/trimtab manifests --check)
 	$(BIN)/vitest run
 
@@ -20,6 +23,10 @@ e2e: build
 ## Removes the node that KEEP=1 left up.
 e2e-down: $(INSTALLED)
 	@node --import tsx e2e/harness/main.ts --down
+
+## Runs the benchmarks, and fails if one misses its goal. They need a quiet machine.
+bench: build
+	@$(BIN)/tsx bench/ops-checker.ts
 
 ## Writes dist/, and each operator's dist/operator.mjs.
 build: package

@@ -1,0 +1,69 @@
+// No message holds any part of a URL but its host: the rest may be a credential.
+import { get as getHttp, type IncomingMessage } from "node:http";
+import { get as getHttps } from "node:https";
+import type { TargetOf } from "./config.ts";
+import { followSteps, type Network } from "./sockets.ts";
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MAX_REDIRECTS = 10;
+const MAX_BODY_MIB = 16;
+
+export async function checkHttp(target: TargetOf<"http">, network: Network): Promise<string> {
+  const expected = target.expected_status;
+  let url = new URL(target.url);
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const response = await request(url, network);
+    try {
+      const { statusCode = 0, headers } = response;
+      const found = `status ${statusCode}${redirects > 0 ? ` after ${redirects} redirect${redirects > 1 ? "s" : ""}` : ""}`;
+      if (expected ? statusCode === expected : statusCode >= 200 && statusCode < 300) {
+        network.waitsFor("the end of the body");
+        await drain(response, found);
+        return found;
+      }
+      const expectsRedirect = expected !== undefined && REDIRECTS.has(expected);
+      if (expectsRedirect || !REDIRECTS.has(statusCode) || !headers.location) {
+        throw new Error(`${found}, expected ${expected ?? "2xx"}`);
+      }
+      url = redirected(url, headers.location);
+    } finally {
+      response.destroy();
+    }
+  }
+  throw new Error(`more than ${MAX_REDIRECTS} redirects`);
+}
+
+/** Each has a connection of its own, so that a check also shows that the server takes new ones. */
+function request(url: URL, network: Network): Promise<IncomingMessage> {
+  const get = url.protocol === "https:" ? getHttps : getHttp;
+  const { signal, lookup } = network;
+  network.waitsFor("a connection");
+  return new Promise((resolve, reject) => {
+    get(url, { signal, lookup, agent: false, headers: { "user-agent": "ops-checker" } }, resolve)
+      .on("socket", (socket) => followSteps(socket, network))
+      .on("error", reject)
+      .on("close", () => reject(new Error("the connection closed without a reply")));
+  });
+}
+
+/** Credentials follow a redirect only within their origin. */
+function redirected(from: URL, location: string): URL {
+  const to = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (!to || !/^https?:$/.test(to.protocol)) throw new Error("redirected to something that is no http or https URL");
+  if (to.origin === from.origin && !to.username)
+    Object.assign(to, { username: from.username, password: from.password });
+  return to;
+}
+
+async function drain(body: IncomingMessage, found: string): Promise<void> {
+  let bytes = 0;
+  try {
+    for await (const chunk of body) {
+      bytes += chunk.length;
+      if (bytes > MAX_BODY_MIB * 2 ** 20) break;
+    }
+  } catch (error) {
+    throw new Error(`${found}, but the body was cut off`, { cause: error });
+  }
+  if (bytes > MAX_BODY_MIB * 2 ** 20) throw new Error(`${found}, but the body is larger than ${MAX_BODY_MIB} MiB`);
+}

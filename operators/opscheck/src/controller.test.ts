@@ -1,0 +1,50 @@
+import { conditionOf } from "trimtab";
+import { ConfigMap, CronJob, Namespace, RoleBinding, ServiceAccount } from "trimtab/kinds";
+import { inMemory } from "trimtab/testing";
+import { expect, test } from "vitest";
+import { refusalOf } from "./access.ts";
+import { opsChecks } from "./controller.ts";
+import { OpsCheck } from "./opscheck.ts";
+
+const targets = [{ type: "kubernetes_pods", name: "a", namespace: "shop", labelSelector: "app", minReady: 1 }] as const;
+const check = { metadata: { name: "health" }, spec: { schedule: "@hourly", image: "checker:1", targets } };
+const optIn = (value: string) => ({ labels: { "ops.example.com/allow-from.ops": value } });
+
+test.for<[string | undefined, string, object | undefined]>([
+  [undefined, "ops", optIn("true")],
+  ["NotOptedIn", "ops", optIn("false")],
+  ["NotOptedIn", "other", optIn("true")],
+  ["NamespaceMissing", "ops", undefined],
+  ["NamespaceTerminating", "ops", { ...optIn("true"), deletionTimestamp: "2030-01-01T00:00:00Z" }],
+  ["LabelTooLong", "x".repeat(53), {}],
+])("the refusal is %s from %s for %j", ([reason, from, metadata]) => {
+  expect(refusalOf(from, "shop", metadata && ({ metadata } as Namespace))?.reason).toBe(reason);
+});
+
+test("writes nothing once settled, and drops the authorities with their field", async () => {
+  const { client, reconcile } = inMemory(opsChecks);
+  await client.create(Namespace, {
+    metadata: { name: "shop", labels: { "ops.example.com/allow-from.default": "true" } },
+  });
+  await client.create(OpsCheck, { ...check, spec: { ...check.spec, caBundle: "PEM" } });
+  await reconcile("health");
+  expect(await client.list(RoleBinding, { allNamespaces: true })).toHaveLength(2);
+  expect((await client.get(ConfigMap, "health"))?.data?.["ca.crt"]).toBe("PEM");
+  expect((await reconcile("health")).writes).toEqual([]);
+  await client.patch(OpsCheck, "health", { spec: { caBundle: null } });
+  await reconcile("health");
+  expect(JSON.stringify([await client.list(ConfigMap), await client.list(CronJob)])).not.toContain("ca.crt");
+});
+
+test("gives neither rights nor pods to a ServiceAccount that is not its own", async () => {
+  const { client, reconcile } = inMemory(opsChecks);
+  await client.create(ServiceAccount, { metadata: { name: "health" } });
+  await client.create(OpsCheck, check);
+  const { reason, resource } = await reconcile("health");
+  expect([reason, resource?.status?.ready, conditionOf(resource, "AccessGranted")?.status]).toEqual([
+    "NameClash",
+    false,
+    "False",
+  ]);
+  expect([...(await client.list(RoleBinding)), ...(await client.list(CronJob))]).toEqual([]);
+});

@@ -1,0 +1,45 @@
+import { defineController } from "trimtab";
+import { ConfigMap, CronJob, Role, RoleBinding, ServiceAccount } from "trimtab/kinds";
+import { grant, grantElsewhere, NamespaceMetadata } from "./access.ts";
+import { configMapFor, cronJobFor, labelsFor } from "./children.ts";
+import { OpsCheck } from "./opscheck.ts";
+
+export const opsChecks = defineController(OpsCheck, {
+  owns: [ConfigMap, CronJob, ServiceAccount, Role, RoleBinding],
+  reads: [NamespaceMetadata],
+
+  async reconcile(check, ctx): Promise<void> {
+    const { name, namespace } = check.metadata;
+    // Status is written after a throw too, so these stand for the steps that this run does not reach.
+    ctx.status.ready = false;
+    ctx.condition("CronJobSynced", "Unknown", "NotReached", "See the Ready condition.");
+    ctx.condition("AccessGranted", "Unknown", "NotReached", "See the Ready condition.");
+    const failed =
+      (condition: string) =>
+      (error: Error): never => {
+        ctx.condition(condition, false, "ApplyFailed", error.message);
+        ctx.status.message = error.message;
+        throw error;
+      };
+
+    await ctx.apply(ConfigMap, configMapFor(check)).catch(failed("ConfigSynced"));
+    ctx.condition("ConfigSynced", true, "Applied", `ConfigMap ${name} holds the targets.`);
+
+    // Before all that names it: an account of this name that is not ours must get neither rights nor pods.
+    await ctx.apply(ServiceAccount, { metadata: { labels: labelsFor(check) } }).catch(failed("AccessGranted"));
+    await grant(check, ctx, namespace).catch(failed("AccessGranted"));
+
+    await ctx.apply(CronJob, cronJobFor(check)).catch(failed("CronJobSynced"));
+    const state = `CronJob ${name} is ${check.spec.suspend ? "suspended" : "scheduled"}.`;
+    ctx.condition("CronJobSynced", true, "Applied", state);
+    ctx.status.cronJobName = name;
+
+    const refusals = await grantElsewhere(check, ctx).catch(failed("AccessGranted"));
+    const lacking = refusals.slice(0, 10).map(({ message }) => message);
+    if (refusals[0]) ctx.condition("AccessGranted", false, refusals[0].reason, lacking.join(" "));
+    else ctx.condition("AccessGranted", true, "Granted", "The checker may list pods wherever its targets are.");
+
+    ctx.status.ready = true;
+    ctx.status.message = [state, ...lacking].join(" ");
+  },
+});
