@@ -22,7 +22,7 @@ test("every block of TypeScript in the docs compiles as a module of its own", { 
   for (const { name, code } of blocks) writeFileSync(join(folder, name), `${code}\nexport {};\n`);
   writeFileSync(
     join(folder, "tsconfig.json"),
-    JSON.stringify({ extends: "../../tsconfig.json", include: ["."], exclude: [] }),
+    JSON.stringify({ extends: "../../tsconfig.json", include: [], files: blocks.map(({ name }) => name) }),
   );
   const { stdout, status } = spawnSync("node_modules/.bin/tsc", ["-p", folder], { encoding: "utf8" });
   expect(stdout).toBe("");
