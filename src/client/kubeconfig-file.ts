@@ -107,7 +107,7 @@ export function parseKubeconfig(content: string, source: string): Kubeconfig {
 
 function parseFirstDocument(content: string, source: string): unknown {
   const options = { merge: true, uniqueKeys: false, logLevel: "error" } as const;
-  const [document] = parseAllDocuments(content.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"), options);
+  const [document] = parseAllDocuments(content.replace(/\r\n?/g, "\n"), options);
   const [error] = document?.errors ?? [];
   if (error) {
     const cause = error.code.toLowerCase().replaceAll("_", " ");

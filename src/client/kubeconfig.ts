@@ -1,8 +1,10 @@
 // Finds the kubeconfig, and in it the context to use.
+
 import { existsSync, readFileSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf, UsageError } from "../base/errors.ts";
 import type { ClusterConfig } from "./cluster-config.ts";
 import { resolveContext, type Selection } from "./kubeconfig-context.ts";
@@ -91,9 +93,7 @@ function readKubeconfig(path: string): Kubeconfig {
   } catch (error) {
     throw kubeconfigError(path, messageOf(error));
   }
-  // kubectl reads UTF-16, which is what `>` writes in Windows PowerShell.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  return parseKubeconfig(new TextDecoder(encoding).decode(bytes), resolve(path));
+  return parseKubeconfig(decode(bytes), resolve(path));
 }
 
 /** The first file to define a name, or to set the current context, wins. */
