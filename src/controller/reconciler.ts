@@ -69,8 +69,7 @@ export class Reconciler implements Wakeable {
       this.#memoryOf(resource).orphanedUid = current.metadata.uid;
     }
     const duringRun = this.#running.get(resource);
-    // Even if its own run removed it, there is still its memory to drop.
-    if (isResourceItself && !current) this.#wake(resource, causeOf(change));
+    if (isResourceItself && this.#leavesWork(change)) this.#wake(resource, causeOf(change));
     else if (duringRun) duringRun.push(change);
     else this.#wakeUnlessEcho(resource, change);
   }
@@ -112,6 +111,12 @@ export class Reconciler implements Wakeable {
   /** Made apart from the run, which a watch that lasts for hours must not keep in memory. */
   #waker(key: string): () => void {
     return () => this.#wake(key, "an object that it read changed");
+  }
+
+  /** Even if its own run made the change, there is memory to drop, `cleanup` to call, or a generation to observe. */
+  #leavesWork({ previous, current }: Change): boolean {
+    if (!current || current.metadata.deletionTimestamp !== previous?.metadata.deletionTimestamp) return true;
+    return this.#shared.definition.status === "ready" && current.metadata.generation !== previous?.metadata.generation;
   }
 
   #wakeUnlessEcho(resource: string, change: Change): void {

@@ -1,0 +1,43 @@
+import { describe, expect, test } from "vitest";
+import { memoryCluster, reconciling } from "../../test/support/reconciling.ts";
+import { Thing } from "../../test/support/things.ts";
+import { ConfigMap } from "../kinds/core.ts";
+import { defineController } from "./define-controller.ts";
+
+describe("a resource's write to itself", () => {
+  test.for([Thing, ConfigMap])("wakes it when that deletes it, so that cleanup runs ($kind)", async (kind) => {
+    const { backend, client } = memoryCluster();
+    const expiring = defineController(kind, {
+      writes: [kind],
+      reconcile: async (resource, ctx) => void (await ctx.delete(kind, resource)),
+      cleanup() {},
+    });
+    const { run, isWoken } = await reconciling(expiring, backend);
+    await client.create(kind, { metadata: { name: "a" } });
+    await run("a");
+    expect(await isWoken("a")).toBe(true);
+    await run("a");
+    expect(await client.get(kind, "a")).toBeUndefined();
+  });
+
+  test("wakes it when that makes a generation, which would else stay unobserved, and not otherwise", async () => {
+    const { backend, client } = memoryCluster();
+    let runs = 0;
+    const filling = defineController(Thing, {
+      writes: [Thing],
+      async reconcile(thing, ctx) {
+        await ctx.patch(Thing, thing, { spec: { text: "filled" }, metadata: { labels: { run: String(++runs) } } });
+      },
+    });
+    const { run, isWoken } = await reconciling(filling, backend);
+    await client.create(Thing, { metadata: { name: "a" } });
+    await run("a");
+    expect(await isWoken("a")).toBe(true);
+    await run("a");
+    expect(await isWoken("a")).toBe(false);
+    expect(await client.get(Thing, "a")).toMatchObject({
+      metadata: { generation: 2 },
+      status: { observedGeneration: 2 },
+    });
+  });
+});

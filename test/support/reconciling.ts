@@ -1,0 +1,65 @@
+// A controller that, unlike `inMemory`, keeps its caches and its memory between runs, and notes what wakes it.
+import { setImmediate } from "node:timers/promises";
+import { onTestFinished } from "vitest";
+import { silentLogger } from "../../src/base/logger.ts";
+import { lifetime } from "../../src/base/signals.ts";
+import { Caches } from "../../src/cache/caches.ts";
+import type { ApiRequest, Backend } from "../../src/client/backend.ts";
+import { Client } from "../../src/client/client.ts";
+import type { Controller } from "../../src/controller/define-controller.ts";
+import type { Connection, Environment } from "../../src/controller/environment.ts";
+import { Reconciler } from "../../src/controller/reconciler.ts";
+import { MemoryBackend } from "../../src/testing/memory/memory-backend.ts";
+import { FakeClock } from "./fake-clock.ts";
+
+/** `refuse` may answer any of the operator's requests with an error. */
+export function memoryCluster(refuse: (request: ApiRequest) => Error | undefined = () => undefined) {
+  const server = new MemoryBackend();
+  const backend: Backend = {
+    async send(request) {
+      const error = refuse(request);
+      if (error) throw error;
+      return server.send(request);
+    },
+    watch: (request) => server.watch(request),
+  };
+  return { backend, client: new Client(server, { namespace: "default" }) };
+}
+
+export function connectionTo(backend: Backend, name = "") {
+  const { signal, abort } = lifetime();
+  onTestFinished(() => abort());
+  const connection: Connection = { name, backend, caches: new Caches(backend, silentLogger, new FakeClock(), signal) };
+  return { ...connection, close: abort };
+}
+
+export async function reconciling(controller: Controller, backend: Backend, settings: Partial<Environment> = {}) {
+  const home = connectionTo(backend);
+  const env: Environment = {
+    operatorName: "test-operator",
+    home,
+    namespaces: [],
+    shard: [],
+    deps: undefined,
+    log: silentLogger,
+    clock: new FakeClock(),
+    abort: lifetime().signal,
+    ...settings,
+  };
+  const woken = new Set<string>();
+  const reconciler = new Reconciler(controller["~definition"], env, (key) => woken.add(key));
+  await home.caches.start();
+  reconciler.listening = true;
+  return {
+    /** Whether something has woken the resource since its last run began. Events in memory take no I/O to arrive. */
+    async isWoken(name: string) {
+      await setImmediate();
+      return woken.has(`default/${name}`);
+    },
+    async run(name: string) {
+      await setImmediate();
+      woken.delete(`default/${name}`);
+      return reconciler.pass(`default/${name}`);
+    },
+  };
+}
