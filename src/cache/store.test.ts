@@ -72,3 +72,15 @@ test("under any order of writes, events and lists, reads see our writes, indexes
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+test.for([
+  ["was deleted while the watch was down", "7"],
+  ["was lost when etcd was restored", "3"],
+] as const)("a list reports an object that we created, that no event showed, and that %s", ([, listed]) => {
+  const store = new Store();
+  store.replace(new Map(), "5");
+  const metadata = { name: "a", uid: "uid", resourceVersion: "6", creationTimestamp: "" };
+  const object = { apiVersion: "v1", kind: "A", metadata };
+  store.wrote("a", "6", object);
+  expect(store.replace(new Map(), listed)).toEqual([{ previous: object, current: undefined, source: "list" }]);
+});

@@ -60,15 +60,17 @@ export class Store {
   replace(objects: ReadonlyMap<string, KubeObject>, version: string): Change[] {
     const source = this.#version ? "list" : "first-list";
     // Versions go back only when etcd was restored, and our pending writes are lost with the rest.
-    if (isNewer(this.#version, version)) for (const key of this.#pending.keys()) this.#dropPending(key);
+    const restored = isNewer(this.#version, version);
     this.#version = version;
     const changes: Change[] = [];
     for (const key of new Set([...this.#objects.keys(), ...this.#pending.keys(), ...objects.keys()])) {
       const current = objects.get(key);
+      const shown = this.#objects.get(key);
+      if (restored) this.#dropPending(key);
       const previous = this.#setObserved(key, current);
-      if (previous?.metadata.resourceVersion !== current?.metadata.resourceVersion) {
-        changes.push({ previous, current, source });
-      }
+      if (differ(previous, current)) changes.push({ previous, current, source });
+      // A write of ours was undone before any event showed it. Its writer believes that it stands.
+      else if (differ(shown, this.#objects.get(key))) changes.push({ previous: shown, current, source });
     }
     return changes;
   }
@@ -143,4 +145,8 @@ export class Store {
     this.#indexes.set(index.name, { index, keys });
     return keys;
   }
+}
+
+function differ(a: KubeObject | undefined, b: KubeObject | undefined): boolean {
+  return a?.metadata.resourceVersion !== b?.metadata.resourceVersion;
 }
