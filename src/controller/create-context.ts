@@ -1,4 +1,5 @@
 import { milliseconds } from "../base/duration.ts";
+import type { KubeObject } from "../resource/metadata.ts";
 import { apply, create } from "./children/apply.ts";
 import { prune } from "./children/prune.ts";
 import { share } from "./children/share.ts";
@@ -47,7 +48,8 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
 
 function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
   const { calls, ledger } = visit.run;
-  const applying = <T>(write: () => Promise<T>): Promise<T> => calls.track(() => ledger.applying(write));
+  const applying = <T extends KubeObject>(write: () => Promise<T>): Promise<T> =>
+    calls.track(() => ledger.applying(write));
   return {
     client: visit.client,
     get: (kind, target, options) => calls.track(() => get(visit, kind, target, options)),
@@ -60,8 +62,9 @@ function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
     connect: (pod, port, options) => calls.track(() => connect(visit, pod, port, options)),
     retain(kind, target): void {
       calls.check();
-      visit.cluster.view(kind, "owns");
-      ledger.want({ connection: visit.cluster.connection, kind, key: keyFor(visit, kind, target) });
+      const view = visit.cluster.view(kind, "owns");
+      const key = keyFor(visit, kind, target);
+      ledger.want({ connection: visit.cluster.connection, kind, key }, view.get(key)?.metadata.uid);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { kindId } from "../../cache/caches.ts";
 import type { Kind } from "../../resource/kind.ts";
+import type { KubeObject } from "../../resource/metadata.ts";
 import { type Place, placeId } from "../memory.ts";
 
 /** What one run has done to its children, so that pruning cannot take one by mistake. */
@@ -7,22 +8,25 @@ export class Ledger {
   /** A child turned up that the cache does not hold, as after a move between shards. There may be more. */
   cacheIncomplete = false;
   readonly #wanted = new Set<string>();
+  /** One object can be seen in two places: under two names of its cluster, or in two versions of its kind. */
+  readonly #wantedUids = new Set<string>();
   readonly #clustersInUse = new Set<string>();
   readonly #pruned = new Set<string>();
   #unfinished = 0;
 
-  want(place: Place): void {
+  want(place: Place, uid?: string): void {
     if (this.#pruned.has(kindId(place.kind))) {
       throw new Error(
         `${place.kind.kind} was applied or retained after ctx.prune(), which would delete it each time. Prune last.`,
       );
     }
     this.#wanted.add(placeId(place));
+    if (uid) this.#wantedUids.add(uid);
     this.#clustersInUse.add(place.connection.name);
   }
 
-  isWanted(place: Place): boolean {
-    return this.#wanted.has(placeId(place));
+  isWanted(place: Place, uid: string): boolean {
+    return this.#wanted.has(placeId(place)) || this.#wantedUids.has(uid);
   }
 
   uses(cluster: string): boolean {
@@ -30,9 +34,10 @@ export class Ledger {
   }
 
   /** An apply that throws stays unfinished for good. */
-  async applying<T>(apply: () => Promise<T>): Promise<T> {
+  async applying<T extends KubeObject>(apply: () => Promise<T>): Promise<T> {
     this.#unfinished += 1;
     const result = await apply();
+    this.#wantedUids.add(result.metadata.uid);
     this.#unfinished -= 1;
     return result;
   }

@@ -19,7 +19,7 @@ export async function prune(run: Run, only: readonly Kind[]): Promise<void> {
   const kinds = only.length > 0 ? only : all;
   run.ledger.beginPrune(kinds);
   const unwanted: Doomed = ({ cluster }, kind, { metadata }) =>
-    !run.ledger.isWanted({ connection: cluster.connection, kind, key: metadata });
+    !run.ledger.isWanted({ connection: cluster.connection, kind, key: metadata }, metadata.uid);
   await sweep(run.home, kinds, unwanted);
   for (const name of clustersOf(run)) {
     const inUse = run.ledger.uses(name);

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { connectionTo, memoryCluster, reconciling } from "../../../test/support/reconciling.ts";
+import { Thing } from "../../../test/support/things.ts";
+import { ConfigMap } from "../../kinds/core.ts";
+import { defineController } from "../define-controller.ts";
+
+const moving = defineController(Thing, {
+  owns: [ConfigMap],
+  otherClusters: true,
+  async reconcile({ spec, metadata }, ctx) {
+    const cluster = spec.text === "home" ? ctx : await ctx.cluster(spec.text);
+    await cluster.apply(ConfigMap, { metadata: { name: "applied" } });
+    if (metadata.generation === 1) await cluster.apply(ConfigMap, { metadata: { name: "retained" } });
+    else cluster.retain(ConfigMap, "retained");
+    await ctx.prune();
+  },
+});
+
+test.for([
+  ["old-name", "new-name"],
+  ["home", "alias"],
+  ["alias", "home"],
+] as const)("a move from %s to %s, two names of one cluster, deletes no child", async ([from, to]) => {
+  const { backend, client } = memoryCluster();
+  const target = from === "old-name" ? memoryCluster() : { backend, client };
+  const connections = new Map([from, to].map((name) => [name, connectionTo(target.backend, name)]));
+  const otherClusters = { connect: (name: string) => connections.get(name) as never, onChange() {} };
+  const { run } = await reconciling(moving, backend, { otherClusters });
+  const uids = async () => (await target.client.list(ConfigMap)).map(({ metadata }) => metadata.uid);
+  await client.create(Thing, { metadata: { name: "a" }, spec: { text: from } });
+  await run("a");
+  const before = await uids();
+  expect(before).toHaveLength(2);
+  await client.patch(Thing, "a", { spec: { text: to } });
+  expect((await run("a"))?.outcome.type).toBe("done");
+  expect(await uids()).toEqual(before);
+});
