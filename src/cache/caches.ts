@@ -91,8 +91,9 @@ export class Caches {
     }
   }
 
-  /** Whether a watch has yet to deliver a write to this object. */
+  /** Whether a watch has yet to deliver a write to this object. One that has stopped never will. */
   isPending(kind: Kind, key: string): boolean {
+    if (this.#signal.aborted) return false;
     return [...this.#byKind.get(kindId(kind))].some(({ store }) => store.isPending(key));
   }
 

@@ -10,7 +10,6 @@ import type { KubeObject } from "../resource/metadata.ts";
 
 interface Write {
   readonly resource: string;
-  readonly caches: Caches;
   readonly kind: Kind;
   readonly key: string;
   /** Set when the write may have changed nothing. Its reply then bears the version of somebody else's edit. */
@@ -19,18 +18,21 @@ interface Write {
 
 /** Tells the watch events that a resource's own runs caused from all others. */
 export class Echoes {
-  readonly #writes = new Map<string, Write>();
+  /** By cluster, so that one which has gone silent holds up the sweep of no other. */
+  readonly #writes = new Map<Caches, Map<string, Write>>();
 
   expect(resource: string, caches: Caches, request: ApiRequest, written: Written): void {
     const { object, key } = written;
     const id = object ? versionId(object) : `${written.deletedUid}@deleted`;
-    const write = { resource, caches, kind: request.kind, key, mask: maskOf(request) };
-    if (caches.watches(request.kind)) this.#writes.set(id, write);
+    if (!caches.watches(request.kind)) return;
+    const writes = this.#writes.get(caches) ?? new Map<string, Write>();
+    this.#writes.set(caches, writes.set(id, { resource, kind: request.kind, key, mask: maskOf(request) }));
   }
 
   isEcho(resource: string, { previous, current, source }: Change): boolean {
     if (source !== "watch") return false;
-    const write = this.#writes.get(current ? versionId(current) : `${previous?.metadata.uid}@deleted`);
+    const id = current ? versionId(current) : `${previous?.metadata.uid}@deleted`;
+    const write = [...this.#writes.values()].find((writes) => writes.has(id))?.get(id);
     if (write?.resource !== resource) return false;
     if (!write.mask || !current) return true;
     return previous !== undefined && isDeepStrictEqual(masked(previous, write.mask), masked(current, write.mask));
@@ -38,10 +40,13 @@ export class Echoes {
 
   /** Drops the writes whose events have come and been judged. */
   sweep(isRunning: (resource: string) => boolean): void {
-    for (const [id, { resource, caches, kind, key }] of this.#writes) {
-      // Events come in order, so what follows a pending write is most likely pending too.
-      if (caches.isPending(kind, key)) return;
-      if (!isRunning(resource)) this.#writes.delete(id);
+    for (const [caches, writes] of this.#writes) {
+      for (const [id, { resource, kind, key }] of writes) {
+        // Events come in order, so what follows a pending write is most likely pending too.
+        if (caches.isPending(kind, key)) break;
+        if (!isRunning(resource)) writes.delete(id);
+      }
+      if (writes.size === 0) this.#writes.delete(caches);
     }
   }
 }
