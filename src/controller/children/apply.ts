@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { deepFreeze, type JsonObject } from "../../base/json.ts";
 import { applyMergePatch } from "../../base/merge-patch.ts";
-import { hasCode } from "../../client/errors.ts";
+import { type ApiError, hasCode } from "../../client/errors.ts";
 import type { Kind } from "../../resource/kind.ts";
 import { type KubeObject, keyOf, type MetadataInput, type ObjectKey } from "../../resource/metadata.ts";
 import type { ApplyOptions } from "../context.ts";
@@ -115,8 +115,12 @@ async function update(child: Child, existing: KubeObject): Promise<KubeObject> {
     visit.run.log.info(`${takingOver ? "Adopted" : "Updated"} ${nameOf(child)}`);
     return await relinked(visit, kind, updated, child.links);
   } catch (error) {
-    if (isStale(error) || !isImmutable(error)) throw error;
-    if (options.onImmutable === "recreate") return recreate(child, existing);
+    if (isStale(error) || !hasCode(error, 422) || !complaintsIn(error).some(isImmutable)) throw error;
+    if (options.onImmutable === "recreate") {
+      // With another fault besides, the new child would be refused once the old one had gone.
+      if (!complaintsIn(error).every(isImmutable)) throw error;
+      return recreate(child, existing);
+    }
     dependOn(visit, kind, child.key);
     throw new TerminalError("ImmutableField", `${error.message} Undo the change, or delete ${nameOf(child)}.`, {
       cause: error,
@@ -171,12 +175,15 @@ export function isStale(error: unknown): boolean {
   return hasCode(error, 409) || (hasCode(error, 422) && error.causes.some(({ field }) => field === "metadata.uid"));
 }
 
+/** What the server says of each field, without the names and values that it quotes: those are users' words. */
+function complaintsIn({ causes, message }: ApiError): string[] {
+  const texts = causes.length > 0 ? causes.map((cause) => cause.message ?? "") : [message.slice(message.indexOf(": "))];
+  return texts.map((text) => text.replace(/"(?:[^"\\]|\\.)*"/g, ""));
+}
+
 /** The server has no reason code for this; these are the phrases that its validators use. */
-function isImmutable(error: unknown): error is Error {
-  return (
-    hasCode(error, 422) &&
-    /immutable|may not change|may not be changed|cannot change|updates to \w+ spec/i.test(error.message)
-  );
+function isImmutable(complaint: string): boolean {
+  return /immutable|may not change|may not be changed|cannot change|updates to \w+ spec/i.test(complaint);
 }
 
 function nameOf({ kind, key, visit }: Child): string {
