@@ -105,7 +105,7 @@ async function update(child: Child, existing: KubeObject): Promise<KubeObject> {
   if (claim.is === "ours" && claim.unlinked && visit.run.resource.metadata.deletionTimestamp) return existing;
   const takingOver = await mayWrite(child, existing, claim);
   if (options.createOnce || (!takingOver && isUpToDate(kind, manifest, existing, APPLIED_ANNOTATION, fieldManager))) {
-    return relinked(visit, kind, existing, child.links);
+    return relinked(visit, kind, existing, child.links, manifest.metadata.labels);
   }
   const carried = options.initial && stillOurs(options.initial as JsonObject, existing, fieldManager);
   const { uid, resourceVersion } = existing.metadata;
@@ -113,7 +113,7 @@ async function update(child: Child, existing: KubeObject): Promise<KubeObject> {
     // The uid keeps us off a replacement. The version is added only where what we send depends on what we saw.
     const updated = await send(child, carried, carried || takingOver ? { uid, resourceVersion } : { uid });
     visit.run.log.info(`${takingOver ? "Adopted" : "Updated"} ${nameOf(child)}`);
-    return await relinked(visit, kind, updated, child.links);
+    return await relinked(visit, kind, updated, child.links, manifest.metadata.labels);
   } catch (error) {
     if (isStale(error) || !hasCode(error, 422) || !complaintsIn(error).some(isImmutable)) throw error;
     if (options.onImmutable === "recreate") {

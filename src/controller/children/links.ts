@@ -41,11 +41,15 @@ export async function relinked(
   kind: Kind,
   child: KubeObject,
   links: Links,
+  appliedLabels: Readonly<Record<string, string>> = {},
 ): Promise<KubeObject> {
   const { labels, annotations, ownerReferences = [], resourceVersion } = child.metadata;
   const otherOwners = ownerReferences.filter(({ uid }) => uid !== run.resource.metadata.uid);
   const isReferenced = otherOwners.length < ownerReferences.length;
+  // A label that the resource has lost would keep the child in the old shard's cache.
+  const leftBehind = run.shared.env.shard.filter(({ key }) => labels?.[key] !== undefined && !(key in appliedLabels));
   if (
+    leftBehind.length === 0 &&
     includes(labels, links.labels) &&
     includes(annotations, links.annotations) &&
     isReferenced === Boolean(links.ownerReference)
@@ -53,7 +57,8 @@ export async function relinked(
     return child;
   }
   const owners = links.ownerReference ? [...otherOwners, links.ownerReference] : otherOwners;
-  const metadata = { resourceVersion, labels: links.labels, annotations: links.annotations, ownerReferences: owners };
+  const relabelled = { ...Object.fromEntries(leftBehind.map(({ key }) => [key, null])), ...links.labels };
+  const metadata = { resourceVersion, labels: relabelled, annotations: links.annotations, ownerReferences: owners };
   return client.patch(kind, child, { metadata });
 }
 

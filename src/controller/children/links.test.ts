@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { memoryCluster, reconciling } from "../../../test/support/reconciling.ts";
+import { Thing } from "../../../test/support/things.ts";
+import { ConfigMap } from "../../kinds/core.ts";
+import { requirementsOf } from "../../resource/selector.ts";
+import { defineController } from "../define-controller.ts";
+
+test("a child that is created once follows its resource into the shard of those with no label", async () => {
+  const { backend, client } = memoryCluster();
+  const controller = defineController(Thing, {
+    owns: [ConfigMap],
+    reconcile: async (_thing, ctx) => void (await ctx.apply(ConfigMap, {}, { createOnce: true })),
+  });
+  const b = await reconciling(controller, backend, { shard: requirementsOf("shard=b") });
+  const rest = await reconciling(controller, backend, { shard: requirementsOf("shard notin (b)") });
+  await client.create(Thing, { metadata: { name: "a", labels: { shard: "b" } } });
+  await b.run("a");
+  await client.patch(Thing, "a", { metadata: { labels: { shard: null } } });
+  await rest.run("a");
+  expect((await rest.run("a"))?.writes).toEqual([]);
+  await client.delete(ConfigMap, "a");
+  expect(await rest.isWoken("a")).toBe(true);
+});
