@@ -1,5 +1,11 @@
 import type { Kind } from "../../resource/kind.ts";
-import { type KubeObject, keyOf, type ObjectKey, type OwnerReference } from "../../resource/metadata.ts";
+import {
+  type KubeObject,
+  keyOf,
+  type MetadataInput,
+  type ObjectKey,
+  type OwnerReference,
+} from "../../resource/metadata.ts";
 import type { Lifetime } from "../context.ts";
 import { TerminalError } from "../outcome.ts";
 import type { Visit } from "../run.ts";
@@ -41,13 +47,15 @@ export async function relinked(
   kind: Kind,
   child: KubeObject,
   links: Links,
-  appliedLabels: Readonly<Record<string, string>> = {},
+  appliedLabels: MetadataInput["labels"],
 ): Promise<KubeObject> {
   const { labels, annotations, ownerReferences = [], resourceVersion } = child.metadata;
   const otherOwners = ownerReferences.filter(({ uid }) => uid !== run.resource.metadata.uid);
   const isReferenced = otherOwners.length < ownerReferences.length;
   // A label that the resource has lost would keep the child in the old shard's cache.
-  const leftBehind = run.shared.env.shard.filter(({ key }) => labels?.[key] !== undefined && !(key in appliedLabels));
+  const leftBehind = run.shared.env.shard.filter(
+    ({ key }) => labels?.[key] !== undefined && appliedLabels?.[key] === undefined,
+  );
   if (
     leftBehind.length === 0 &&
     includes(labels, links.labels) &&
