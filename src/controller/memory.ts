@@ -1,5 +1,6 @@
 import { kindId } from "../cache/caches.ts";
 import { Client } from "../client/client.ts";
+import { hasCode } from "../client/errors.ts";
 import type { Kind } from "../resource/kind.ts";
 import { keyOf, type Metadata, type ObjectKey } from "../resource/metadata.ts";
 import type { Connection } from "./environment.ts";
@@ -70,7 +71,10 @@ export class Memory {
   /** Reads what such writes may have changed in one cluster, so that a run still sees all its own writes. */
   async resolveUnsure(connection: Connection, signal: AbortSignal): Promise<void> {
     for (const place of this.#unsure.filter((each) => each.connection.name === connection.name)) {
-      await refresh({ ...place, connection }, signal);
+      await refresh({ ...place, connection }, signal).catch((error) => {
+        // What we may not read, or is no longer served, is in no cache. Asking on would hold the resource for good.
+        if (!hasCode(error, 403, 404)) throw error;
+      });
       this.#unsure = this.#unsure.filter((other) => other !== place);
     }
   }

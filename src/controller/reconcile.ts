@@ -106,7 +106,7 @@ function noticeOf(run: Run, outcome: Outcome, written: [WithStatus, WithStatus] 
   return { type: "Normal", reason: after.reason, message: after.message };
 }
 
-function log({ log, shared }: Run, outcome: Outcome): void {
+export function log({ log, shared }: Pick<Run, "log" | "shared">, outcome: Outcome): void {
   if (outcome.type === "stalled") log.warn(`Stalled: ${outcome.message}`, { reason: outcome.reason });
   if (outcome.type !== "failed") return;
   const { error, message } = outcome;

@@ -7,7 +7,7 @@ import { type Connection, type Environment, identityOf } from "./environment.ts"
 import { EventRecorder } from "./events.ts";
 import { Memory } from "./memory.ts";
 import { outcomeOfThrow } from "./outcome.ts";
-import { type Reconciled, reconcile } from "./reconcile.ts";
+import { log, type Reconciled, reconcile } from "./reconcile.ts";
 import { RemoteClusters } from "./remote-clusters.ts";
 import { Run, type Shared } from "./run.ts";
 import { nextRunInMs } from "./schedule.ts";
@@ -85,6 +85,8 @@ export class Reconciler implements Wakeable {
       const resource = this.#primary.get(parseKey(key));
       if (!resource) return void this.#forget(key, memory);
       memory.begin(resource.metadata, env.clock.now());
+      if (failure && !env.abort.aborted)
+        log({ log: env.log.child({ ...parseKey(key) }), shared: this.#shared }, failure);
       const ran = failure
         ? { outcome: failure, settled: Promise.resolve(), writes: [] }
         : await this.#run(new Run(this.#shared, resource, memory, yieldSlot));
