@@ -22,7 +22,7 @@ export function docComment(description: string | undefined, indent: string): str
     .split(/\r\n|[\n\r\u2028\u2029]/)
     .map((line) =>
       line
-        .replace(/[\p{Cc}\p{Cf}\p{Zs}]/gu, " ")
+        .replace(/[\p{Cc}\p{Bidi_Control}\u200b\ufeff\p{Zs}]/gu, " ")
         .replaceAll("*/", "*\\/")
         // Tags and directives would be obeyed by the compiler, the linter and editors.
         .replace(/(?<!\w)@|biome-ignore/g, "\\$&")

@@ -32,6 +32,9 @@ export class Declarations {
       const isPresent = hasDefault(child) ? direction === "read" : required.has(field);
       const head = `readonly ${propertyName(field)}${isPresent ? "" : "?"}:`;
       const members = this.#union(child, this.#childName(name, pascalCase(field) || "Field"), direction);
+      // An object without this field inherits one, and the compiler knows it.
+      const isInherited = !isPresent && field in Object.prototype && !field.startsWith("__");
+      if (isInherited) members.push(`typeof Object.prototype.${field}`);
       lines.push(docComment(child.description, "  ") + unionStatement(head, members, "  "));
     }
     const others = otherFieldsOf(schema);

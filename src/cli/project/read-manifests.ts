@@ -22,7 +22,7 @@ export async function readManifests(path: string): Promise<JsonObject[]> {
 export function parseManifests(bytes: Uint8Array, source: string): JsonObject[] {
   try {
     if (bytes.length > MAX_MANIFEST_BYTES) throw new Error("it is larger than 16 MiB. Split it.");
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
     const options = { version: "1.1", customTags: withoutTimes, uniqueKeys: false, logLevel: "error" } as const;
     const values = parseAllDocuments(text, options).map(toValue);
     checkExtent(values, 0, { left: MAX_VALUES });
