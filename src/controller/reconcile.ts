@@ -72,11 +72,11 @@ async function bringInLine(run: Run, ctx: AnyContext): Promise<Outcome> {
 
 async function cleanUp(run: Run, ctx: AnyContext): Promise<Outcome> {
   const { definition, env } = run.shared;
-  const orphaning = await noteOrphaning(run);
+  run.ledger.orphaning = await noteOrphaning(run);
   const resource = await admitForCleanup(run);
   const outcome = await called(run, () => definition.cleanup?.(resource, ctx, env.deps));
   if (outcome.type !== "done") return outcome;
-  if (!orphaning) await removeUnreferenced(run);
+  if (!run.ledger.orphaning) await removeUnreferenced(run);
   await releaseFinalizer(run);
   return DONE;
 }

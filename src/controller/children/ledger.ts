@@ -7,6 +7,8 @@ import { type Place, placeId } from "../memory.ts";
 export class Ledger {
   /** A child turned up that the cache does not hold, as after a move between shards. There may be more. */
   cacheIncomplete = false;
+  /** The resource is being deleted with `--cascade=orphan`, which spares every child. */
+  orphaning = false;
   readonly #wanted = new Set<string>();
   /** One object can be seen in two places: under two names of its cluster, or in two versions of its kind. */
   readonly #wantedUids = new Set<string>();

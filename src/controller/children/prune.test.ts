@@ -35,3 +35,27 @@ test.for([
   expect((await run("a"))?.outcome.type).toBe("done");
   expect(await uids()).toEqual(before);
 });
+
+test.for([
+  ["Orphan", 1],
+  ["Background", 0],
+] as const)(
+  "a cleanup that prunes, in a deletion of policy %s, leaves %i children",
+  async ([propagationPolicy, left]) => {
+    const { backend, client } = memoryCluster();
+    const controller = defineController(Thing, {
+      owns: [ConfigMap],
+      async reconcile(_thing, ctx) {
+        await ctx.apply(ConfigMap, {}, { lifetime: "cleanup" });
+      },
+      cleanup: (_thing, ctx) => ctx.prune(),
+    });
+    const { run } = await reconciling(controller, backend);
+    await client.create(Thing, { metadata: { name: "a" } });
+    await run("a");
+    await client.delete(Thing, "a", { propagationPolicy });
+    await run("a");
+    expect(await client.get(Thing, "a")).toBeUndefined();
+    expect(await client.list(ConfigMap)).toHaveLength(left);
+  },
+);

@@ -18,6 +18,7 @@ export async function prune(run: Run, only: readonly Kind[]): Promise<void> {
   for (const kind of only) if (!home.find(kind, "shares")) home.view(kind, "owns");
   const kinds = only.length > 0 ? only : all;
   run.ledger.beginPrune(kinds);
+  if (run.ledger.orphaning) return;
   const unwanted: Doomed = ({ cluster }, kind, { metadata }) =>
     !run.ledger.isWanted({ connection: cluster.connection, kind, key: metadata }, metadata.uid);
   await sweep(run.home, kinds, unwanted);
