@@ -20,7 +20,8 @@ export async function patch(visit: Visit, kind: Kind, target: Target, changes: o
 
 export async function remove(visit: Visit, kind: Kind, target: Target, options: DeleteOptions = {}): Promise<boolean> {
   const { cluster, client, run } = visit;
-  if (cluster.find(kind, "writes") || !cluster.find(kind, "owns")) {
+  const writes = cluster.find(kind, "writes");
+  if ((writes && writes.options.only !== "patch") || !cluster.find(kind, "owns")) {
     cluster.view(kind, "writes");
     return client.delete(kind, target, options);
   }
