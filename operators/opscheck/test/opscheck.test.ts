@@ -52,10 +52,10 @@ const label = (namespace: string, from: string, value: string | null) =>
   cluster.client.patch(Namespace, namespace, {
     metadata: { labels: { [`ops.example.com/allow-from.${from}`]: value } },
   });
-const grantsIn = async (namespace: string) => [
-  ...(await cluster.client.list(Role, { namespace })),
-  ...(await cluster.client.list(RoleBinding, { namespace })),
-];
+const grantsIn = async (namespace: string) => {
+  const where = { namespace, labels: { "app.kubernetes.io/name": "ops-checker" } };
+  return [...(await cluster.client.list(Role, where)), ...(await cluster.client.list(RoleBinding, where))];
+};
 const hasGrants = (namespace: string, count: number) =>
   eventually(async () => expect(await grantsIn(namespace)).toHaveLength(count * 2));
 
@@ -192,6 +192,13 @@ describe("in every namespace", () => {
     await eventually(async () => conditionOf(await two.client.get(OpsCheck, "health"), "Stalled") !== undefined);
     await label(shop, two.namespace, null);
     await hasGrants(shop, 0);
+  });
+
+  test.concurrent("the operator can grant no more than it holds", async () => {
+    const as = "--as=system:serviceaccount:opscheck-operator-system:opscheck-operator-controller-manager";
+    const rights = await cluster.kubectl(["auth", "can-i", "--list", as]);
+    expect(rights).toMatch(/^pods .*\[get list watch\]$/m);
+    expect(rights).not.toMatch(/\b(bind|escalate|secrets)\b|\[\*\]/);
   });
 
   test.concurrent("follows a target's namespace that comes and goes", async () => {

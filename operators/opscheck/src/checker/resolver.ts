@@ -25,6 +25,8 @@ interface Worker {
 
 export class Resolver {
   readonly #concurrency: number;
+  /** Many targets share a host, and a run is short enough for one answer. */
+  readonly #found = new Map<string, Pick<Answer, "address" | "family">>();
   #current: Worker | undefined;
   #lastId = 0;
 
@@ -33,6 +35,11 @@ export class Resolver {
   }
 
   lookup(signal: AbortSignal, ...[host, options, callback]: Parameters<LookupFunction>): void {
+    const found = this.#found.get(host);
+    if (found) {
+      setImmediate(callback, null, found.address, found.family);
+      return;
+    }
     this.#current ??= this.#start();
     const worker = this.#current;
     const id = ++this.#lastId;
@@ -49,6 +56,7 @@ export class Resolver {
     signal.addEventListener("abort", abandon);
     worker.waiting.set(id, ({ error, address, family }) => {
       settle();
+      if (!error) this.#found.set(host, { address, family });
       callback(error ? new Error(`cannot resolve ${host}: ${error}`) : null, address, family);
     });
     worker.child.send?.({ id, host, options });
