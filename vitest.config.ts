@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -11,6 +12,8 @@ export default defineConfig({
     ],
   },
   test: {
+    // Most tests wait on a server, so even two cores have room for two files.
+    maxWorkers: Math.max(2, Math.min(4, availableParallelism() >> 1)),
     projects: [
       {
         test: {

@@ -136,6 +136,7 @@ test("every way of saving a CRD gives the same file", async () => {
     "plain.json": json,
     "windows.yaml": `\uFEFF${yaml.replaceAll("\n", "\r\n")}`,
     "cr.yaml": yaml.replaceAll("\n", "\r"),
+    "powershell.yaml": Buffer.from(`\uFEFF${yaml}`, "utf16le"),
     "several.yaml": `---\n# empty\n---\nkind: Namespace\n---\n${yaml.replace('"2024-01-01"', "2024-01-01")}---\n`,
     "list.json": JSON.stringify({ kind: "List", items: [crd] }, null, "\t"),
   };
@@ -154,7 +155,6 @@ test.for([
   ["larger than 16 MiB", { in: " ".repeat(17 << 20) }],
   ["levels deep", { in: "[".repeat(5000) + "]".repeat(5000) }],
   ["levels deep", { in: "&a [*a]" }],
-  ["utf-8", { in: Buffer.from(`\uFEFF${json}`, "utf16le") }],
   ["no such file", {}],
 ])("refuses, and writes nothing: %s", async ([message, files]) => {
   const folder = tempProject(files);

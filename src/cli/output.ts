@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { plain } from "./status/text.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -7,14 +8,9 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return styleText(style, text, { stream, validateStream: true });
 }
 
-/** Text from a file or a cluster, on one line and unable to steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\s*\n\s*/g, " ").replace(/\p{Cc}/gu, "\uFFFD");
-}
-
 /** Says what is going on. It goes to stderr, so that stdout holds only the result. */
 export function note(text: string): void {
-  console.error(paint("dim", printable(text), process.stderr));
+  console.error(paint("dim", plain(text), process.stderr));
 }
 
 const PROGRESS_EVERY_SECONDS = 2;

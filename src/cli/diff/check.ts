@@ -3,7 +3,8 @@ import type { Client } from "../../client/client.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { type ComparedCrd, compareCrds, mayBreak } from "../../manifests/compare.ts";
 import type { Change } from "../../manifests/compare-change.ts";
-import { paint, printable, withProgress } from "../output.ts";
+import { paint, withProgress } from "../output.ts";
+import { plain } from "../status/text.ts";
 
 const SECTIONS = [
   ["breaking", "red", "Breaking"],
@@ -28,7 +29,7 @@ export function assertCompatible(changes: readonly Change[], baseline: string, r
     const lines = changes
       .filter((change) => change.verdict === verdict)
       .map(({ kind, version, path, message }) => `${[kind, version, path].filter(Boolean).join(" ")}: ${message}`);
-    if (lines.length > 0) console.log([paint(colour, `${heading}:`), ...lines.map(printable)].join("\n  "));
+    if (lines.length > 0) console.log([paint(colour, `${heading}:`), ...lines.map(plain)].join("\n  "));
   }
   const count = changes.filter(mayBreak).length;
   if (count > 0) throw new UsageError(`${count} breaking change${count > 1 ? "s" : ""} against ${baseline}. ${remedy}`);

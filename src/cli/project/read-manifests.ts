@@ -1,6 +1,7 @@
 // Reads the YAML or JSON that users hand to kubectl.
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
+import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { type Document, isScalar, parseAllDocuments, type Tags, visit } from "yaml";
 import { messageOf, UsageError } from "../../base/errors.ts";
 import { isObject, type JsonObject } from "../../base/json.ts";
@@ -22,7 +23,7 @@ export async function readManifests(path: string): Promise<JsonObject[]> {
 export function parseManifests(bytes: Uint8Array, source: string): JsonObject[] {
   try {
     if (bytes.length > MAX_MANIFEST_BYTES) throw new Error("it is larger than 16 MiB. Split it.");
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    const text = decode(bytes).replace(/\r\n?/g, "\n");
     const options = { version: "1.1", customTags: withoutTimes, uniqueKeys: false, logLevel: "error" } as const;
     const values = parseAllDocuments(text, options).map(toValue);
     checkExtent(values, 0, { left: MAX_VALUES });
