@@ -4,12 +4,14 @@ import { parseArgs } from "node:util";
 import { stop } from "esbuild";
 import { type ClusterFlags, openCluster } from "../cluster.ts";
 import { BUNDLE, bundle } from "../project/bundle.ts";
+import { assertProject } from "../project/load.ts";
 
 /**
  * Becomes the operator, so its signals and exit code are this process's. A child would get Ctrl-C twice, from the
  * terminal and from us, and the second one ends an operator at once.
  */
 export async function run(flags: readonly string[], { context, kubeconfig }: ClusterFlags): Promise<void> {
+  assertProject(process.cwd());
   const chosen = Object.entries({ context, kubeconfig }).flatMap(([name, value]) =>
     value ? `--${name}=${value}` : [],
   );

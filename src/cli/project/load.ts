@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { toError, UsageError } from "../../base/errors.ts";
 import type { Operator, OperatorDefinition } from "../../operator/define-operator.ts";
@@ -9,11 +9,17 @@ import { compile } from "./build-errors.ts";
 
 export const OPERATOR_ENTRY = "src/operator.ts";
 
+/** The nearest project's folder, at or above `folder`. */
+export function projectAround(folder: string): string | undefined {
+  if (existsSync(join(folder, OPERATOR_ENTRY))) return folder;
+  return dirname(folder) === folder ? undefined : projectAround(dirname(folder));
+}
+
 export function assertProject(folder: string): void {
-  if (existsSync(join(folder, OPERATOR_ENTRY))) return;
-  throw new UsageError(
-    `There is no ${OPERATOR_ENTRY} here. Run this in an operator's folder, or start one with \`trimtab init\`.`,
-  );
+  const project = projectAround(folder);
+  if (project === folder) return;
+  const place = project ?? "an operator's folder, or start one with `trimtab init`";
+  throw new UsageError(`There is no ${OPERATOR_ENTRY} here. Run this in ${place}.`);
 }
 
 /** Runs the project's definitions, which start nothing. */

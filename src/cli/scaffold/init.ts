@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { UsageError } from "../../base/errors.ts";
-import { OPERATOR_ENTRY } from "../project/load.ts";
+import { OPERATOR_ENTRY, projectAround } from "../project/load.ts";
 import { dependencyOnThisTrimtab, linkCommand } from "./origin.ts";
 import { type PackageFile, readPackageFile } from "./package-file.ts";
 import { exists, Plan } from "./plan.ts";
@@ -24,9 +24,17 @@ const TEMPLATES = [
   OPERATOR_ENTRY,
 ];
 
+const PROJECT_FOLDERS = ["src", "test", "config", "docs"];
+
 export async function init({ domain, repo, projectName }: InitOptions): Promise<void> {
   if (existsSync(OPERATOR_ENTRY)) {
     throw new UsageError(`This is a project already: it has ${OPERATOR_ENTRY}. Add to it with \`trimtab create api\`.`);
+  }
+  const outer = projectAround(process.cwd());
+  if (outer && PROJECT_FOLDERS.includes(relative(outer, process.cwd()).split(sep)[0] ?? "")) {
+    throw new UsageError(
+      `This folder is part of the project in ${outer}. Add to it there, with \`trimtab create api\`.`,
+    );
   }
   const folderName = basename(process.cwd())
     .toLowerCase()
