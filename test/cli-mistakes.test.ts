@@ -35,3 +35,32 @@ test("below a project's folder, a command names that folder, and init makes no p
 test.for(["install", "run", "doctor"])("%s minds the wrong folder before the kubeconfig", async (command) => {
   expect(await failure(emptyFolder(), `trimtab ${command}`)).toContain("There is no src/operator.ts here");
 });
+
+test("without a cluster, a command says what to do", async () => {
+  const folder = emptyFolder();
+  expect(await failure(folder, "trimtab status site/shop")).toContain("Correct it, or pass --kubeconfig.");
+
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const server = `https://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+  await once(listener.close(), "close");
+  const kubeconfig = {
+    "current-context": "down",
+    contexts: [{ name: "down", context: { cluster: "down" } }],
+    clusters: [{ name: "down", cluster: { server } }],
+  };
+  writeFileSync(join(folder, "kubeconfig"), JSON.stringify(kubeconfig));
+  expect(await failure(folder, "trimtab status site/shop --kubeconfig kubeconfig")).toMatch(
+    /ECONNREFUSED.*\nCheck that the cluster is up/,
+  );
+});
+
+test("a wrong flag or argument leads to the command's help", async () => {
+  expect(await failure(scratch, "trimtab create api --kind Site")).toContain("`trimtab create api --help`");
+  expect(await failure(scratch, "trimtab generate")).toContain("`trimtab --help`");
+});
+
+test("--version prints the package's version", async () => {
+  const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  expect(await run(scratch, "trimtab --version")).toBe(`${version}\n`);
+});

@@ -1,4 +1,5 @@
 // The `trimtab` command. A command's file imports what does the work only when it runs, so `--help` answers at once.
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import { messageOf } from "../base/errors.ts";
 import { addBuild } from "./commands/build.ts";
@@ -15,7 +16,12 @@ import { addMigrate } from "./commands/migrate.ts";
 import { addRun } from "./commands/run.ts";
 import { addStatus } from "./commands/status.ts";
 
-const program = new Command("trimtab").description("Write, test and ship Kubernetes operators in TypeScript.");
+const program = new Command("trimtab")
+  .description("Write, test and ship Kubernetes operators in TypeScript.")
+  .version(createRequire(import.meta.url)("../../package.json").version, "--version", "print Trimtab's version")
+  // `create` has a --version of its own.
+  .enablePositionalOptions()
+  .showHelpAfterError("`trimtab --help` lists the commands.");
 addInit(program);
 addCreate(program);
 addManifests(program);
@@ -37,7 +43,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-await program.parseAsync().catch((error) => {
+await program.parseAsync().catch(async (error) => {
   console.error(`trimtab: ${messageOf(error)}`);
+  if (error instanceof (await import("../client/errors.ts")).ConnectionError) {
+    console.error("Check that the cluster is up and that you are logged in, or choose another with --context.");
+  }
   process.exitCode = 1;
 });

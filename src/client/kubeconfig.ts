@@ -30,7 +30,11 @@ export function loadClusterConfig(options: ClusterConfigOptions = {}): ClusterCo
   if (kubeconfig) return load([kubeconfig]);
   if (env.KUBECONFIG) {
     const paths = env.KUBECONFIG.split(delimiter).filter((path) => existsSync(path));
-    if (paths.length === 0) throw new UsageError(`KUBECONFIG names no file that exists: ${env.KUBECONFIG}`);
+    if (paths.length === 0) {
+      throw new UsageError(
+        `KUBECONFIG names no file that exists: ${env.KUBECONFIG}. Correct it, or pass --kubeconfig.`,
+      );
+    }
     return load(paths);
   }
   const home = homeKubeconfig(env);
