@@ -64,3 +64,13 @@ test("--version prints the package's version", async () => {
   const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   expect(await run(scratch, "trimtab --version")).toBe(`${version}\n`);
 });
+
+test("the advice on conversion works as typed, and the hub is no spoke", async () => {
+  const folder = await project();
+  const advice = await run(folder, "trimtab create api --group web --version v2 --kind Site");
+  expect(await failure(folder, `trimtab create webhook ${SITE} --conversion --spoke v1`)).toContain(
+    "v1 is the hub of Site, which needs no converters. Give --spoke v2",
+  );
+  await run(folder, /npx (trimtab create webhook .*)/.exec(advice)?.[1] ?? "false");
+  expect(readFileSync(join(folder, "src/site.ts"), "utf8")).toContain("toHub");
+});

@@ -35,7 +35,8 @@ export function addVersion(plan: Plan, subject: Subject): void {
   if (!exists(test)) plan.create(test, render("api/versions.test.ts", subject.values));
   plan.note(
     `${kind.version} starts with the fields of ${hub ?? "the hub"}, which is still what controllers see and the cluster stores.\n` +
-      "Give it a spec of its own. For renamed or reshaped fields, run `trimtab create webhook --conversion`.",
+      "Give it a spec of its own. For renamed or reshaped fields, add converters:\n" +
+      `  npx trimtab create webhook --group ${kind.group} --version ${kind.version} --kind ${kind.kind} --conversion`,
   );
 }
 
@@ -51,10 +52,15 @@ function withVersion(text: string, version: string): string | undefined {
 }
 
 /** Gives these versions, or all, the two functions that the conversion webhook calls. */
-export function addConverters(plan: Plan, { kind, file, origin }: Subject, spokes: string[] | undefined): void {
+export function addConverters(plan: Plan, { kind, file, origin, hub }: Subject, spokes: string[] | undefined): void {
   if (origin === "builtIn") throw new UsageError(`Kubernetes converts ${kind.kind} itself. Leave out --conversion.`);
   const path = `src/${file}.ts`;
   const known = versionsIn(plan.read(path));
+  if (hub && known?.size && spokes?.includes(hub)) {
+    throw new UsageError(
+      `${hub} is the hub of ${kind.kind}, which needs no converters. Give --spoke ${[...known.keys()].join(",")}, or leave it out.`,
+    );
+  }
   const missing = known && spokes?.find((spoke) => !known.has(spoke));
   if (missing || known?.size === 0) {
     throw new UsageError(
