@@ -74,3 +74,8 @@ test("the advice on conversion works as typed, and the hub is no spoke", async (
   await run(folder, /npx (trimtab create webhook .*)/.exec(advice)?.[1] ?? "false");
   expect(readFileSync(join(folder, "src/site.ts"), "utf8")).toContain("toHub");
 });
+
+test("import says what to give in place of a folder or a URL", async () => {
+  expect(await failure(emptyFolder(), "mkdir crds; trimtab import crds/")).toContain("crds/*.yaml");
+  expect(await failure(scratch, "trimtab import https://127.0.0.1/crds.yaml")).toContain("Download it");
+});

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../base/errors.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
@@ -40,6 +40,10 @@ export async function importKinds(sources: readonly string[], flags: ImportFlags
 async function fromFiles(paths: readonly string[]): Promise<Crd[]> {
   const crds: Crd[] = [];
   for (const path of paths) {
+    if (/^https?:\/\//.test(path)) throw new UsageError(`${path} is a URL. Download it, and name the file.`);
+    if (existsSync(path) && statSync(path).isDirectory()) {
+      throw new UsageError(`${path} is a folder. Name its files, as in ${join(path, "*.yaml")}.`);
+    }
     note(`Reading ${path}`);
     const found = crdsAmong(await readManifests(path), path);
     if (found.length === 0) throw new UsageError(`${path} holds no CustomResourceDefinition. Name a file that does.`);
