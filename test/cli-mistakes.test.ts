@@ -60,6 +60,10 @@ test("a wrong flag or argument leads to the command's help", async () => {
   expect(await failure(scratch, "trimtab generate")).toContain("`trimtab --help`");
 });
 
+test("under make, advice to pass a flag says how", async () => {
+  expect(await failure(await project(), "make --old-file=deps uninstall")).toContain("FLAGS=--kubeconfig");
+});
+
 test("--version prints the package's version", async () => {
   const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   expect(await run(scratch, "trimtab --version")).toBe(`${version}\n`);

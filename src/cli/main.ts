@@ -48,5 +48,7 @@ await program.parseAsync().catch(async (error) => {
   if (error instanceof (await import("../client/errors.ts")).ConnectionError) {
     console.error("Check that the cluster is up and that you are logged in, or choose another with --context.");
   }
+  const flag = /\bpass (--[a-z-]+)/i.exec(messageOf(error))?.[1];
+  if (flag && process.env.MAKELEVEL) console.error(`With make, that is FLAGS=${flag}.`);
   process.exitCode = 1;
 });
