@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { SlowFirst } from "./test/support/slow-first.ts";
 
 const source = (file: string): string => fileURLToPath(new URL(`src/${file}`, import.meta.url));
 
@@ -14,6 +15,7 @@ export default defineConfig({
   test: {
     // Most tests wait on a server, so even two cores have room for two files.
     maxWorkers: Math.max(2, Math.min(4, availableParallelism() >> 1)),
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {

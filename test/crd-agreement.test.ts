@@ -109,7 +109,9 @@ test("they agree on every kind of field, for values of every type", async () => 
 });
 
 test("they agree on the core types", async () => {
-  const makers = Object.entries(kinds).flatMap(([name, make]) => (typeof make === "function" ? [[name, make()]] : []));
+  const makers = Object.entries(kinds).flatMap(([name, make]) =>
+    typeof make === "function" && make.length === 0 ? [[name, make()]] : [],
+  );
   const results = await verdicts("Embedding", z.object(Object.fromEntries(makers)).partial(), 15);
   expect(new Set(results).size).toBe(2);
 });

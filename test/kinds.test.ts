@@ -14,7 +14,7 @@ function undescribed({ properties = {}, items }: Structural, path: string): stri
 
 test("every field of the core types is described", () => {
   const fields = Object.entries(kinds).flatMap(([name, make]) =>
-    typeof make === "function" ? [[name, make().describe(name)]] : [],
+    typeof make === "function" && make.length === 0 ? [[name, make().describe(name)]] : [],
   );
   const all = defineResource({
     group: "a.example",

@@ -76,7 +76,8 @@ async function serveUntil(done: () => boolean) {
   }
 }
 
-const hasWritten = ({ logs }: RunningOperator) => logs.some(({ msg }) => msg.startsWith("Updated Deployment"));
+const hasWritten = ({ logs }: RunningOperator) =>
+  logs.some(({ msg, writes }) => msg === "Reconciled" && String(writes).includes("apply Deployment"));
 
 test("leadership passes on after SIGTERM and SIGKILL, writes never overlap, and webhooks serve throughout", async ({
   annotate,
