@@ -63,6 +63,19 @@ export function installTests(cluster: () => Cluster) {
     expect((await it.client.get(Namespace, it.system))?.metadata).not.toHaveProperty("deletionTimestamp");
   });
 
+  test("deploy waits for a namespace that is still being deleted", async () => {
+    await using it = await Subject.in(cluster(), "again");
+    await it.client.create(Namespace, { metadata: { name: it.system, finalizers: ["example.com/held"] } });
+    await it.client.delete(Namespace, it.system);
+    expect(await it.trimtab("deploy", "--image=op:1", "--timeout=1s")).toEqual({
+      code: 1,
+      output: expect.stringMatching(/Gave up.*deletion of the namespace again-system.*Nothing was changed/s),
+    });
+    expect(await it.crd()).toBeUndefined();
+    await it.client.patch(Namespace, it.system, { metadata: { finalizers: null } });
+    expect(await it.must("deploy", "--image=op:1", "--no-wait")).toContain("Namespace again-system created");
+  });
+
   test("undeploy leaves the operator while a cleanup fails, and then strands no finalizer", async () => {
     await using it = await Subject.in(cluster(), "leaving", "secrets");
     await it.must("deploy", "--image=op:1");
@@ -114,9 +127,9 @@ export function conversionTests(cluster: () => Cluster) {
     await it.create("one", {}, { protected: "yes" });
     it.features = "v2,webhook";
     expect(await it.must("install")).toMatch(/Nothing converts it yet.*v1 loses spec.size/);
-    await it.client.create(Namespace, { metadata: { name: it.system } });
     const flags = [`--webhook-url=https://127.0.0.1:${await freePort()}`];
     const operator = await it.run(flags);
+    expect(operator.output()).not.toContain("Cannot keep");
     expect((await it.crd())?.status?.storedVersions).toEqual(["v1", "v2"]);
     const { conversion } = (await it.crd())?.spec ?? {};
     expect(conversion?.strategy).toBe("Webhook");

@@ -1,10 +1,12 @@
 import { UsageError } from "../../base/errors.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { Deployment } from "../../kinds/apps.ts";
+import { Namespace } from "../../kinds/core.ts";
 import { rolloutOf } from "../../kinds/rollout.ts";
 import type { Crd } from "../../manifests/crd.ts";
 import { installFor } from "../../manifests/install.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { installNames } from "../../operator/names.ts";
 import { resourceName } from "../../resource/kind.ts";
 import type { ObjectKey } from "../../resource/metadata.ts";
 import type { Conversion } from "../../webhook/configurations.ts";
@@ -35,6 +37,7 @@ export async function deploy(options: DeployOptions): Promise<void> {
     await findDeployment(client, operator.name),
     "Upgrade it the way it was installed.",
   );
+  await untilNamespaceIsUsable(project, options.timeout);
   await checkCrds(project, options);
   for (const manifest of manifests) console.log(`${nameOf(manifest.object)} ${await put(project, manifest)}`);
   await prune(project, manifests);
@@ -42,6 +45,16 @@ export async function deploy(options: DeployOptions): Promise<void> {
   if (!options.wait) return console.log("Applied. `trimtab doctor` says whether it has come up.");
   await untilRolledOut(project, key, options.timeout);
   console.log(`${operator.name} is running ${image}.`);
+}
+
+/** Just after `undeploy`, the namespace is still being deleted and takes nothing new. */
+async function untilNamespaceIsUsable({ client, operator }: Project, limitMs: number): Promise<void> {
+  const { namespace } = installNames(operator.name);
+  const pending = async (): Promise<string | undefined> =>
+    (await client.get(Namespace, namespace))?.metadata.deletionTimestamp &&
+    `the deletion of the namespace ${namespace}`;
+  const next = `Nothing was changed. \`kubectl describe namespace ${namespace}\` says what holds it up.`;
+  if (await pending()) await waitFor({ limitMs, next }, pending);
 }
 
 function put({ client }: Project, manifest: Manifest): Promise<string> {
