@@ -213,18 +213,17 @@ export class Webhooks {
   /** The targets are read before the Secret and written conditionally, so an older bundle never replaces a newer. */
   async #sync(): Promise<void> {
     const found = (await this.#registration?.read()) ?? [];
-    const { serving, bundle } = await this.#source
-      .current((wanted) => found.every((target) => holdsBundle(target, wanted)))
-      .catch((error) => this.#createNamespaceAfter(error));
+    const current = (): ReturnType<CertificateSource["current"]> =>
+      this.#source.current((wanted) => found.every((target) => holdsBundle(target, wanted)));
+    const { serving, bundle } = await current().catch((error) => this.#createNamespaceAfter(error).then(current));
     this.#server.use(serving);
     await this.#registration?.publish(found, bundle);
   }
 
-  /** A developer's cluster may hold only the CRDs. The caller tries again. */
-  async #createNamespaceAfter(error: unknown): Promise<never> {
+  /** A developer's cluster may hold only the CRDs. */
+  async #createNamespaceAfter(error: unknown): Promise<void> {
     const { flags, namespace } = this.#parts;
-    if (flags.webhookUrl && hasCode(error, 404))
-      await this.#client.create(Namespace, { metadata: { name: namespace } });
-    throw error;
+    if (!flags.webhookUrl || !hasCode(error, 404)) throw error;
+    await this.#client.create(Namespace, { metadata: { name: namespace } });
   }
 }
