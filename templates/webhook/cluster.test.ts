@@ -11,12 +11,12 @@ test("an API server asks the webhook about each __Kind__", async () => {
   // if hasSample {
   const json = ["--dry-run=client", "--output=json", "--filename", "config/samples/__file__.yaml"];
   const sample = JSON.parse(await cluster.kubectl(["create", ...json]));
-  const create = (labels: object) => {
-    const input = JSON.stringify({ ...sample, metadata: { name: "trial", labels } });
+  const create = (name: string) => {
+    const input = JSON.stringify({ ...sample, metadata: { name } });
     return cluster.kubectl(["create", "--dry-run=server", "--output=yaml", "--filename", "-"], { input });
   };
-  expect(await create({})).toContain("environment: development"); // if defaulting
-  await expect(create({ environment: "moon" })).rejects.toThrow("must be development or production"); // if validation
+  expect(await create("trial")).toContain("environment: development"); // if defaulting
+  await expect(create("system-trial")).rejects.toThrow("must not start with system-"); // if validation
   // }
   // if noSample {
   const kinds = "mutatingwebhookconfigurations,validatingwebhookconfigurations";

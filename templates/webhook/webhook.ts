@@ -9,11 +9,9 @@ export const __kind__Webhook = defineWebhook(__Type__, {
   },
   // }
   // if validation {
+  // An update of only labels or annotations is not validated, so a rule about those would not hold. // if ours
   validate({ metadata }, ctx): void {
-    const environment = metadata.labels?.environment;
-    if (environment && !["development", "production"].includes(environment)) {
-      ctx.deny("metadata.labels.environment", "must be development or production");
-    }
+    if (metadata.name?.startsWith("system-")) ctx.deny("metadata.name", "must not start with system-");
   },
   // }
 });
