@@ -51,6 +51,9 @@ test("makes 15 files, on the folder that Trimtab runs from, with the targets tha
   const targets = "generate manifests install uninstall run build test fmt vet clean docker-build docker-push deploy";
   const commands = await shell(path, `make --dry-run ${targets} undeploy IMG=shop:1`);
   expect(commands).toContain('trimtab deploy --image "shop:1"');
+  // Only the type checker notices a misspelt option, which would else reach a cluster unheeded.
+  for (const target of ["install", "run", "deploy", "build"])
+    expect(await shell(path, `make --dry-run ${target}`)).toContain("npm run typecheck");
   expect(commands).toMatch(/trimtab manifests.*trimtab install.*trimtab uninstall.*trimtab run.*trimtab undeploy/s);
 });
 

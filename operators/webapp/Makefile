@@ -28,7 +28,7 @@ vet: deps ## Lint, and check types.
 test: manifests vet ## Test in memory, and on a local control plane.
 	npm test
 
-build: deps ## Write dist/operator.mjs.
+build: vet ## Write dist/operator.mjs.
 	npm run build
 
 clean: ## Remove dist/.
@@ -37,10 +37,10 @@ clean: ## Remove dist/.
 dev: deps ## Run on a local control plane, and reload on each save.
 	$(TRIMTAB) dev $(FLAGS)
 
-run: manifests ## Run here, against the current context.
+run: manifests vet ## Run here, against the current context.
 	$(TRIMTAB) run $(FLAGS) -- $(ARGS)
 
-install: manifests ## Install the CRDs in the current context.
+install: manifests vet ## Install the CRDs in the current context.
 	$(TRIMTAB) install $(FLAGS)
 
 uninstall: deps ## Remove the CRDs from the current context.
@@ -52,7 +52,7 @@ docker-build: build ## Build the image IMG, on BASE_IMAGE if it is set.
 docker-push: ## Push the image IMG.
 	$(CONTAINER_TOOL) push "$(IMG)"
 
-deploy: manifests ## Run the image IMG in the current context.
+deploy: manifests vet ## Run the image IMG in the current context.
 	$(TRIMTAB) deploy --image "$(IMG)" $(FLAGS)
 
 undeploy: deps ## Remove the operator from the current context.

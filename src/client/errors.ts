@@ -85,6 +85,8 @@ function explain(request: ApiRequest, status: Status, cluster: string): string {
     return `${cluster} did not accept the credentials (401 Unauthorized). They may have expired, or be another cluster's.`;
   }
   const message = shorten(String(status.message || `${cluster} answered HTTP ${status.code}`));
+  if (/conversion webhook for .* failed/.test(message))
+    return `${message}. Is its operator running? \`trimtab doctor\` checks.`;
   return status.code === 403 ? message + missingRule(message) : message;
 }
 
