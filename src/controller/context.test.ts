@@ -180,6 +180,8 @@ test("definitions that cannot work are refused where they are written", () => {
   );
   expect(() => defineController(Thing, { watches: [watch(ConfigMap, {})], reconcile })).toThrow("wakes");
   expect(() => defineController(Thing, { finalizer: "mine", reconcile })).toThrow("with a domain");
+  const twice = ["a", "b"].map((namespace) => watch(ConfigMap, { namespace }));
+  expect(() => defineController(Thing, { owns: twice, reconcile })).toThrow("twice");
   const controllers = [defineController(Thing, { reconcile }), defineController(Thing, { name: "second", reconcile })];
   expect(() => defineOperator({ name: "two", controllers })).toThrow("two controllers keep the Ready condition");
 });

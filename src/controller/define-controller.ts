@@ -1,7 +1,7 @@
 import { type Duration, milliseconds } from "../base/duration.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
-import type { Kind, ObjectOf } from "../resource/kind.ts";
+import { type Kind, type ObjectOf, resourceName } from "../resource/kind.ts";
 import type { KubeObject, ObjectKey } from "../resource/metadata.ts";
 import { isResource } from "../resource/resource.ts";
 import type { Context, Declared, RunCalls } from "./context.ts";
@@ -170,6 +170,9 @@ function mistakeIn(definition: ControllerDefinition<never>, mapped: readonly Wat
   }
   const unmapped = mapped.find((each) => !each.options?.wakes);
   if (unmapped) return `${asWatch(unmapped).watched.kind} is under watches, so it needs watch(Kind, { wakes }).`;
+  const owned = definition.watches.filter(({ role }) => role === "owns").map(({ watched }) => resourceName(watched));
+  const twice = owned.find((name, index) => owned.indexOf(name) !== index);
+  if (twice) return `${twice} is under owns twice. For children in several namespaces, name none.`;
   for (const { watched, options, role } of definition.watches) {
     if ((role === "owns" || role === "shares") && (options.labels || options.fields || isMetadataOnly(watched))) {
       return `${watched.kind} under ${role} can be narrowed only by namespace, or some of its objects would be lost.`;

@@ -6,6 +6,7 @@ import { ApiError, ConnectionError } from "../client/errors.ts";
 import { conditionOf } from "../resource/conditions.ts";
 import { admitForCleanup, admitForReconcile } from "./admit.ts";
 import { removeUnreferenced } from "./children/prune.ts";
+import { gatherIntoShard } from "./children/shard.ts";
 import { createContext } from "./create-context.ts";
 import type { AnyContext } from "./define-controller.ts";
 import type { Notice } from "./events.ts";
@@ -63,6 +64,7 @@ async function bringInLine(run: Run, ctx: AnyContext): Promise<Outcome> {
   // First, since any status that is written without `Stalled` says that this generation was accepted.
   const admitted = await admitForReconcile(run);
   if (definition.needsFinalizer) await addFinalizer(run);
+  await gatherIntoShard(run);
   const { finalizers, resourceVersion } = run.resource.metadata;
   const resource = deepFreeze(
     finalizers ? { ...admitted, metadata: { ...admitted.metadata, finalizers, resourceVersion } } : admitted,
@@ -72,6 +74,7 @@ async function bringInLine(run: Run, ctx: AnyContext): Promise<Outcome> {
 
 async function cleanUp(run: Run, ctx: AnyContext): Promise<Outcome> {
   const { definition, env } = run.shared;
+  await gatherIntoShard(run);
   run.ledger.orphaning = await noteOrphaning(run);
   const resource = await admitForCleanup(run);
   const outcome = await called(run, () => definition.cleanup?.(resource, ctx, env.deps));

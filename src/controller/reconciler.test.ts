@@ -3,6 +3,7 @@ import { memoryCluster, reconciling } from "../../test/support/reconciling.ts";
 import { Thing } from "../../test/support/things.ts";
 import { ConfigMap } from "../kinds/core.ts";
 import { defineController } from "./define-controller.ts";
+import { watch } from "./watch.ts";
 
 describe("a resource's write to itself", () => {
   test.for([Thing, ConfigMap])("wakes it when that deletes it, so that cleanup runs ($kind)", async (kind) => {
@@ -40,4 +41,22 @@ describe("a resource's write to itself", () => {
       status: { observedGeneration: 2 },
     });
   });
+});
+
+test("a write to an object that was read outside the cache's filter does not wake the run that made it", async () => {
+  const { backend, client } = memoryCluster();
+  const controller = defineController(Thing, {
+    writes: [watch(ConfigMap, { labels: "cached" })],
+    async reconcile(_thing, ctx) {
+      const count = Number((await ctx.get(ConfigMap, "far"))?.data?.count);
+      await ctx.patch(ConfigMap, "far", { data: { count: String(count + 1) } });
+    },
+  });
+  await client.create(ConfigMap, { metadata: { name: "far" }, data: { count: "0" } });
+  await client.create(Thing, { metadata: { name: "a" } });
+  const { run, isWoken } = await reconciling(controller, backend);
+  await run("a");
+  expect(await isWoken("a")).toBe(false);
+  await client.patch(ConfigMap, "far", { data: { count: "7" } });
+  expect(await isWoken("a")).toBe(true);
 });

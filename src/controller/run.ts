@@ -4,14 +4,14 @@ import { hidesItsEffect, writtenBy } from "../cache/written.ts";
 import { type ApiRequest, type Backend, isWrite } from "../client/backend.ts";
 import { Client } from "../client/client.ts";
 import { ApiError, describeRequest, hasCode } from "../client/errors.ts";
-import { type KubeObject, keyOf } from "../resource/metadata.ts";
+import { type KubeObject, keyOf, parseKey } from "../resource/metadata.ts";
 import { Calls } from "./calls.ts";
 import { Ledger } from "./children/ledger.ts";
 import type { ControllerDefinition } from "./define-controller.ts";
 import type { Echoes } from "./echoes.ts";
 import type { Connection, Environment, Identity } from "./environment.ts";
 import type { EventRecorder } from "./events.ts";
-import { type Memory, refresh, type Sighting } from "./memory.ts";
+import { type Memory, placeId, refresh, type Sighting } from "./memory.ts";
 import type { RemoteClusters } from "./remote-clusters.ts";
 import type { WatchedCluster } from "./watched-cluster.ts";
 
@@ -113,6 +113,10 @@ export class Run {
       for (const written of writtenBy(request, reply)) {
         connection.caches.record(kind, written);
         echoes.expect(this.key, connection.caches, request, written);
+        // An object's own watch knows no echoes: it wakes on any version but the one that the run saw last.
+        const id = placeId({ connection, kind, key: parseKey(written.key) });
+        const sighting = this.sightings.get(id);
+        if (sighting) this.sightings.set(id, { ...sighting, version: written.object?.metadata.resourceVersion });
       }
       this.writes.push(describeRequest(request));
       if (name && hidesItsEffect(request) && connection.caches.watches(kind)) {

@@ -8,7 +8,7 @@ import {
 } from "../../resource/metadata.ts";
 import type { Lifetime } from "../context.ts";
 import { TerminalError } from "../outcome.ts";
-import type { Visit } from "../run.ts";
+import type { Run, Visit } from "../run.ts";
 import { MANAGED_BY_LABEL, MARKER_ANNOTATION, markerFor, OWNER_LABEL, ownerId } from "./marker.ts";
 
 /** The metadata that makes an object a resource's child. */
@@ -20,7 +20,7 @@ export interface Links {
 
 export function linksFor({ run, cluster }: Visit, kind: Kind, key: ObjectKey, asked: Lifetime = "owner"): Links {
   const { definition, env } = run.shared;
-  const { name, namespace, uid, labels = {} } = run.resource.metadata;
+  const { name, namespace, uid } = run.resource.metadata;
   const canReference = !cluster.connection.name && (!namespace || namespace === key.namespace);
   const lifetime = asked === "owner" && !canReference ? "cleanup" : asked;
   if (lifetime === "cleanup" && !definition.needsFinalizer) {
@@ -29,16 +29,21 @@ export function linksFor({ run, cluster }: Visit, kind: Kind, key: ObjectKey, as
       `${kind.kind} ${keyOf(key)} gets no owner reference, so only a finalizer can remove it. Give controller "${definition.name}" a cleanup or a finalizer.`,
     );
   }
-  const shardLabels = env.shard.flatMap(({ key }) => (Object.hasOwn(labels, key) ? [[key, labels[key]]] : []));
   const { apiVersion, kind: ownerKind } = definition.kind;
   return {
-    labels: { ...Object.fromEntries(shardLabels), [MANAGED_BY_LABEL]: env.operatorName, [OWNER_LABEL]: ownerId(run) },
+    labels: { ...shardLabelsOf(run), [MANAGED_BY_LABEL]: env.operatorName, [OWNER_LABEL]: ownerId(run) },
     annotations: { [MARKER_ANNOTATION]: markerFor(run, kind.kind, key, lifetime) },
     ownerReference:
       lifetime === "owner"
         ? { apiVersion, kind: ownerKind, name, uid, controller: true, blockOwnerDeletion: true }
         : undefined,
   };
+}
+
+/** The resource's labels that the shard's selector looks at. */
+export function shardLabelsOf({ resource, shared }: Run): Record<string, string> {
+  const labels = Object.entries(resource.metadata.labels ?? {});
+  return Object.fromEntries(labels.filter(([name]) => shared.env.shard.some(({ key }) => key === name)));
 }
 
 /** Mends what no apply will: the links of a child that is never applied again, and a reference that another manager holds. */

@@ -1,5 +1,6 @@
 // What ties a child to its resource. These labels and annotations are stored in users' clusters: never change their form.
 import { hash } from "node:crypto";
+import { type Query, queryFor } from "../../cache/query.ts";
 import { controllerOf, type KubeObject, keyOf, type ObjectKey } from "../../resource/metadata.ts";
 import type { Lifetime } from "../context.ts";
 import type { Run } from "../run.ts";
@@ -36,6 +37,11 @@ export function digest(text: string): string {
 
 export function ownerId({ shared, key }: Run): string {
   return digest(`${shared.identity.id}\n${key}`);
+}
+
+/** Finds the resource's children, and whatever else has their label: `claimOn` tells them apart. */
+export function childrenQuery(run: Run): Query {
+  return queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [ownerId(run)] }]);
 }
 
 export function markerFor(run: Run, kind: string, key: ObjectKey, lifetime: Lifetime): string {

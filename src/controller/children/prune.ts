@@ -1,12 +1,10 @@
-import { queryFor } from "../../cache/query.ts";
 import type { Kind } from "../../resource/kind.ts";
 import { type KubeObject, keyOf } from "../../resource/metadata.ts";
-import { requirementsOf } from "../../resource/selector.ts";
 import { listLive } from "../reads.ts";
 import type { Run, Visit } from "../run.ts";
 import type { View } from "../view.ts";
 import { clustersOf, forgetCluster, isAbandoned } from "./cluster-list.ts";
-import { claimOn, markerOf, OWNER_LABEL, ownerId } from "./marker.ts";
+import { childrenQuery, claimOn, markerOf } from "./marker.ts";
 import { release, sharedObjects } from "./share.ts";
 
 type Doomed = (visit: Visit, kind: Kind, object: KubeObject) => boolean;
@@ -43,7 +41,7 @@ export async function removeUnreferenced(run: Run): Promise<void> {
 
 /** Whether some child has lost its owner reference, as all do in an orphaning deletion. */
 export function hasUnlinkedChild(run: Run): boolean {
-  const query = queryFor(undefined, requirementsOf({ [OWNER_LABEL]: ownerId(run) }));
+  const query = childrenQuery(run);
   return run.shared.home.views
     .flatMap((view) => (view.role === "owns" ? view.list(query) : []))
     .map((child) => claimOn(child, run))
@@ -69,7 +67,7 @@ async function sweep(visit: Visit, kinds: readonly Kind[], isDoomed: Doomed): Pr
 /** The children that the runtime may delete. */
 async function childrenIn(visit: Visit, view: View): Promise<KubeObject[]> {
   const { run } = visit;
-  const query = queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [ownerId(run)] }]);
+  const query = childrenQuery(run);
   const labelled = run.ledger.cacheIncomplete ? await listLive(visit, view.kind, view, query, []) : view.list(query);
   return labelled.filter((object) => {
     const claim = claimOn(object, run);
