@@ -22,14 +22,14 @@ function childOf({ apiVersion, kind, metadata: { name, uid, namespace } }) {
   return { metadata: { namespace, generateName: "child-", ownerReferences } };
 }
 
-/** A client of a ServiceAccount that may write ConfigMaps, and whatever `rules` add. */
-async function limitedClient(cluster, namespace, rules = []) {
+/** A client of a ServiceAccount that may write ConfigMaps. */
+async function limitedClient(cluster, namespace) {
   const admin = cluster.client.with({ namespace });
   const metadata = { name: "limited" };
   await admin.create(ServiceAccount, { metadata });
   await admin.create(Role, {
     metadata,
-    rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }, ...rules],
+    rules: [{ apiGroups: [""], resources: ["configmaps"], verbs: ["*"] }],
   });
   const subjects = [{ kind: "ServiceAccount", name: "limited", namespace }];
   await admin.create(RoleBinding, { metadata, roleRef: { kind: "Role", name: "limited" }, subjects });
@@ -84,12 +84,13 @@ describe("an attached cluster", async () => {
 describe("a cluster of the test's own", () => {
   const Early = customKind("Early");
   let cluster: Cluster;
+  const apiServerFlags = ["--enable-admission-plugins=OwnerReferencesPermissionEnforcement"];
   beforeAll(async () => {
-    cluster = await startCluster({ crds: [Early.crd], context: false });
+    cluster = await startCluster({ crds: [Early.crd], context: false, apiServerFlags });
   });
   afterAll(() => cluster.stop());
 
-  test("enforces the permission to block an owner's deletion", async () => {
+  test("runs the API server with the flags that it is given", async () => {
     const namespace = await cluster.createNamespace();
     const owner = await cluster.client.create(Early, { metadata: { namespace, name: "owner" } });
     const client = await limitedClient(cluster, namespace);
@@ -101,8 +102,7 @@ describe("a cluster of the test's own", () => {
     await cluster.install(Late.crd);
     const namespace = await cluster.createNamespace();
     const owner = await cluster.client.create(Late, { metadata: { namespace, name: "owner" } });
-    const finalize = { apiGroups: [group], resources: ["lates/finalizers"], verbs: ["update"] };
-    const client = await limitedClient(cluster, namespace, [finalize]);
+    const { client } = cluster;
     const child = await client.create(ConfigMap, childOf(owner));
     await cluster.client.delete(Late, owner, { propagationPolicy: "Foreground" });
     // Shorter than the 30 s that the garbage collector would take to find the kind by itself.

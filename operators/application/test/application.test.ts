@@ -12,7 +12,9 @@ let running: Awaited<ReturnType<typeof runOperator>>;
 
 const start = () => runOperator(cluster, operator, { bundle: path("dist/operator.mjs") });
 beforeAll(async () => {
-  cluster = await startCluster({ crds: [Application], audit: true });
+  // As on OpenShift, where setting an owner reference takes a rule of its own.
+  const apiServerFlags = ["--enable-admission-plugins=OwnerReferencesPermissionEnforcement"];
+  cluster = await startCluster({ crds: [Application], audit: true, apiServerFlags });
   running = await start();
 });
 afterAll(async () => {

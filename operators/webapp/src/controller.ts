@@ -46,14 +46,14 @@ export const webApps = defineController(WebApp, {
     const rollout = reportProgress(ctx, deployment);
     ctx.status.serviceURL = `http://${name}.${namespace}.svc.cluster.local`;
     ctx.condition("ServiceReady", true, "Applied", "The Service is in place.");
-    const address = ingress?.status?.loadBalancer?.ingress?.[0];
+    const { hostname, ip } = ingress?.status?.loadBalancer?.ingress?.[0] ?? {};
     if (!ingress) ctx.removeCondition("IngressReady");
     else
       ctx.condition(
         "IngressReady",
         true,
         "Applied",
-        `The Ingress is in place, at ${address?.hostname ?? address?.ip ?? "no address yet"}.`,
+        `The Ingress is in place. Its address: ${hostname ?? ip ?? "none yet"}.`,
       );
 
     // In every cluster, which is what moves the children when the target changes.

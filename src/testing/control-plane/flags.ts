@@ -72,7 +72,6 @@ export function apiServerFlags(port: number, etcdUrl: string, audit: boolean): s
     "--allow-privileged",
     // With it, a watch without a resource version needs progress reports that etcd 3.4 lacks, and fails after 3 s.
     "--feature-gates=WatchList=false",
-    "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
     // It taints each new Node, and only the node lifecycle controller would lift that.
     "--disable-admission-plugins=TaintNodesByCondition",
     ...(audit ? auditFlags : []),

@@ -49,7 +49,7 @@ export async function startLocalCluster(binaries: Binaries, options: LocalCluste
     const client = new Client(backend);
     await Promise.all([
       installCrds(client, options.crds),
-      serveLateCrds(client, plane, signal),
+      serveLateCrds(plane, signal),
       options.node && startSimulatedNode(backend, signal),
     ]);
     // After the CRDs, so that the garbage collector knows them from its start.
