@@ -1,0 +1,129 @@
+import { conditionOf } from "trimtab";
+import { PersistentVolumeClaim, Pod, Secret } from "trimtab/kinds";
+import { expect } from "vitest";
+import { RedisCache } from "../operators/rediscache/src/rediscache.ts";
+import { redisTest, until } from "./support/rediscache/cache.ts";
+
+const test = redisTest();
+const slow = { timeout: 420_000 };
+
+test.concurrent.for(["inside", "outside"])(
+  "three pods replicate behind a password, with the operator %s the cluster",
+  slow,
+  async (where, { caches, client, kubectl, namespace }) => {
+    await kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted");
+    if (where === "outside") await caches.runOutside();
+    const given = (password: string) => client.apply(Secret, { metadata: { name: "mine" }, stringData: { password } });
+    await given("first");
+    const cache = await caches.start({ passwordSecret: "mine" });
+    const as = async (password: string, host: string, ...args: string[]) =>
+      kubectl("exec", "cache-0", "--", "env", `REDISCLI_AUTH=${password}`, "redis-cli", "-h", host, ...args);
+
+    const { master = "", ...status } = (await cache.get()).status ?? {};
+    expect(status).toMatchObject({ phase: "Running", replicas: 3 });
+    expect(await as("first", master, "info", "replication")).toMatch(/role:master\s+connected_slaves:2/);
+    await until(async () => expect(await as("first", "cache-master", "set", "a", "1")).toBe("OK\n"));
+    for (const pod of ["cache-0", "cache-1", "cache-2"]) {
+      await until(async () => expect(await cache.cli(pod, "get", "a")).toBe("1"));
+      expect(await cache.sh(pod, "unset REDISCLI_AUTH; redis-cli get a")).toContain("NOAUTH");
+    }
+    await until(async () => expect(await as("first", "cache-replicas", "role")).toMatch(/^slave/));
+
+    const second = 'se "cond\n#é';
+    await given(second);
+    await until(async () => expect(await as(second, "cache-master", "get", "a")).toBe("1\n"));
+    expect(await as("first", "cache-master", "get", "a")).toContain("NOAUTH");
+  },
+);
+
+test.concurrent(
+  "an upgrade, a restart for config, and scaling 3, 5, 2 lose no write",
+  slow,
+  async ({ caches, client }) => {
+    const cache = await caches.start();
+    const writer = await cache.startWriter(0);
+    const mostRouted = cache.watchRouting();
+    const everywhere = async (...args: string[]) =>
+      Promise.all((await cache.pods()).map(({ metadata }) => cache.cli(metadata.name, ...args)));
+
+    await cache.change({ version: "7.2" });
+    await cache.reaches();
+    for (const info of await everywhere("info", "server")) expect(info).toContain("redis_version:7.2.");
+    expect((await writer.audit()).lost).toEqual([]);
+
+    await cache.change({ masterConfig: { config: { "tcp-backlog": 300 } } });
+    await cache.reaches();
+    expect(await everywhere("config", "get", "tcp-backlog")).toEqual(Array(3).fill("tcp-backlog\n300"));
+    expect((await writer.audit()).lost).toEqual([]);
+
+    await cache.change({ replicas: 5 });
+    expect((await cache.reaches()).status).toMatchObject({ replicas: 5, replication: { acks: 2 } });
+    // The operator never prefers a pod that is about to go, so the test records the handover for it.
+    const epoch = await cache.epoch();
+    const replication = { state: "HandingOver", successor: "cache-4", since: new Date().toISOString() } as const;
+    await client.patch(RedisCache, "cache", { status: { replication } }, { subresource: "status" });
+    await cache.passes(epoch);
+    await cache.reaches();
+    expect(await cache.master()).toBe("cache-4");
+
+    await cache.change({ replicas: 2 });
+    expect((await cache.reaches()).status).toMatchObject({ replicas: 2, replication: { acks: 0 } });
+    await until(async () => expect(await cache.pods()).toHaveLength(2));
+    expect((await writer.audit()).lost).toEqual([]);
+    expect(await mostRouted()).toBe(1);
+
+    await cache.change({ version: "7.0" });
+    await cache.reaches("DowngradeRefused");
+    expect((await cache.pods()).map(({ spec }) => spec?.containers[0]?.image)).toEqual(["redis:7.2", "redis:7.2"]);
+  },
+);
+
+test.concurrent("volumes grow, refusals have names, and failover goes on", slow, async ({ caches, client }) => {
+  const cache = await caches.start({ persistence: { enabled: true, whenDeleted: "Delete" } });
+  const writer = await cache.startWriter(1);
+  const sizes = async () =>
+    (await client.list(PersistentVolumeClaim)).items.map(({ spec }) => spec?.resources?.requests?.storage);
+
+  await cache.change({ persistence: { capacity: "2Gi" } });
+  await cache.reaches();
+  expect(await sizes()).toEqual(["2Gi", "2Gi", "2Gi"]);
+  await expect(cache.change({ persistence: { enabled: false } })).rejects.toThrow(/persistence.*enabled/);
+  await cache.change({ persistence: { capacity: "1Gi" } });
+  expect(conditionOf(await cache.reaches("CapacityRefused"), "Ready")?.message).toContain("cannot shrink to 1Gi");
+
+  const epoch = await cache.epoch();
+  await cache.kill(await cache.master());
+  await cache.passes(epoch);
+  expect((await writer.audit()).lostConfirmed).toEqual([]);
+  expect(await sizes()).toEqual(["2Gi", "2Gi", "2Gi"]);
+
+  await client.delete(RedisCache, "cache");
+  await until(async () => expect(await sizes()).toEqual([]));
+});
+
+test.concurrent("config follows the role, stays text, and takes nothing down", slow, async ({ caches, client }) => {
+  const title = '{title} "a\nport 1';
+  const cache = await caches.start({
+    replicas: 2,
+    masterConfig: { resources: { limits: { memory: "128Mi" } }, config: { "proc-title-template": title, hz: 20 } },
+  });
+  const setting = async (pod: string, key: string) =>
+    (await cache.cli(pod, "config", "get", key)).slice(key.length + 1);
+  expect(await setting("cache-0", "proc-title-template")).toBe(title);
+  expect(await setting("cache-0", "maxmemory")).toBe(String(96 * 2 ** 20));
+  expect([await setting("cache-0", "hz"), await setting("cache-1", "hz")]).toEqual(["20", "10"]);
+
+  const processes = async () => (await cache.pods()).map(({ status }) => status?.containerStatuses?.[0]?.containerID);
+  const before = await processes();
+  await cache.change({ masterConfig: { config: { hz: null, "maxmemory-policy": "never", "io-threads": "many" } } });
+  const rejected = await cache.reaches("ConfigRejected");
+  expect(conditionOf(rejected, "ConfigApplied")?.message).toMatch(/io-threads: .*maxmemory-policy: /);
+  expect(rejected.status).toMatchObject({ phase: "Running", replicas: 2 });
+  expect(await setting("cache-0", "hz")).toBe("10");
+  expect(await processes()).toEqual(before);
+
+  const epoch = await cache.epoch();
+  await client.delete(Pod, "cache-0");
+  await cache.passes(epoch);
+  expect(await setting(await cache.master(), "proc-title-template")).toBe(title);
+});

@@ -1,0 +1,1016 @@
+# `trimtab manifests` wrote config/crd/cache.example.com_rediscaches.yaml. Edit the TypeScript, not this file.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: rediscaches.cache.example.com
+spec:
+  group: cache.example.com
+  names:
+    kind: RedisCache
+    listKind: RedisCacheList
+    plural: rediscaches
+    singular: rediscache
+  scope: Namespaced
+  conversion:
+    strategy: None
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Master
+          type: string
+          jsonPath: .status.master
+        - name: Replicas
+          type: integer
+          jsonPath: .status.replicas
+        - name: Version
+          type: string
+          jsonPath: .spec.version
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      subresources:
+        status: {}
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A Redis master and its replicas, with failover and rolling upgrades.
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+              description: The group and version of this object's schema.
+            kind:
+              type: string
+              description: The kind of this object.
+            metadata:
+              type: object
+              properties:
+                name:
+                  type: string
+                  maxLength: 52
+                  pattern: ^[a-z]([\-a-z0-9]*[a-z0-9])?$
+            spec:
+              type: object
+              required:
+                - version
+              properties:
+                version:
+                  type: string
+                  maxLength: 64
+                  pattern: ^\d{1,3}\.\d{1,3}(\.\d{1,3})?(-[\w.\-]+)?$
+                  description: "The image's tag: 6.2 or later. It cannot go back to an earlier MAJOR.MINOR."
+                  x-kubernetes-validations:
+                    - rule: "!self.matches('^0*([0-5][.]|6[.]0*[01]([^0-9]|$))')"
+                      message: must be 6.2 or later
+                replicas:
+                  type: integer
+                  format: int64
+                  minimum: 1
+                  maximum: 15
+                  description: How many pods to run, the master included.
+                  default: 1
+                masterConfig:
+                  type: object
+                  properties:
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            maxLength: 64
+                            pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                          description: "What is set aside for the container, by resource: cpu, memory and so on."
+                        limits:
+                          type: object
+                          additionalProperties:
+                            maxLength: 64
+                            pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource.
+                        claims:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                                description: The name of one of the pod's resource claims.
+                              request:
+                                type: string
+                                description: One request of that claim; all of them if unset.
+                          description: The claimed devices that the container uses.
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                      description: CPU and memory. Any pod may become master, so each gets the larger of the two roles' amounts.
+                    config:
+                      type: object
+                      additionalProperties:
+                        minimum: -2147483648
+                        maximum: 2147483647
+                        anyOf:
+                          - type: integer
+                          - type: string
+                        x-kubernetes-int-or-string: true
+                      description: Redis settings for the pods in this role, by their names in redis.conf. Values take no extra quotes.
+                      maxProperties: 200
+                      x-kubernetes-validations:
+                        - rule: size(["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)) == 0
+                          message: has a key that the operator manages
+                          messageExpression: '["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)[0]'
+                  description: Settings for the master.
+                slaveConfig:
+                  type: object
+                  properties:
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            maxLength: 64
+                            pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                          description: "What is set aside for the container, by resource: cpu, memory and so on."
+                        limits:
+                          type: object
+                          additionalProperties:
+                            maxLength: 64
+                            pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                            anyOf:
+                              - type: integer
+                              - type: string
+                            x-kubernetes-int-or-string: true
+                          description: The most that the container may use, by resource.
+                        claims:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                                description: The name of one of the pod's resource claims.
+                              request:
+                                type: string
+                                description: One request of that claim; all of them if unset.
+                          description: The claimed devices that the container uses.
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                      description: CPU and memory. Any pod may become master, so each gets the larger of the two roles' amounts.
+                    config:
+                      type: object
+                      additionalProperties:
+                        minimum: -2147483648
+                        maximum: 2147483647
+                        anyOf:
+                          - type: integer
+                          - type: string
+                        x-kubernetes-int-or-string: true
+                      description: Redis settings for the pods in this role, by their names in redis.conf. Values take no extra quotes.
+                      maxProperties: 200
+                      x-kubernetes-validations:
+                        - rule: size(["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)) == 0
+                          message: has a key that the operator manages
+                          messageExpression: '["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)[0]'
+                  description: Settings for the replicas.
+                persistence:
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                      description: Whether each pod keeps an append-only file on a volume. It cannot be changed.
+                      default: false
+                      x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: is immutable
+                    storageClassName:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([\-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([\-a-z0-9]*[a-z0-9])?)*$
+                      description: The volumes' StorageClass, if not the cluster's default. It cannot be changed.
+                      x-kubernetes-validations:
+                        - rule: self == oldSelf
+                          message: is immutable
+                    capacity:
+                      maxLength: 64
+                      pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                      description: The size of each volume. It can grow, and never shrinks.
+                      anyOf:
+                        - type: integer
+                        - type: string
+                      x-kubernetes-int-or-string: true
+                      default: 1Gi
+                    whenDeleted:
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                      description: What happens to the volumes when the RedisCache is deleted.
+                      default: Retain
+                  description: Keeps the data over a restart of every pod.
+                  default:
+                    enabled: false
+                    capacity: 1Gi
+                    whenDeleted: Retain
+                passwordSecret:
+                  type: string
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([\-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([\-a-z0-9]*[a-z0-9])?)*$
+                  description: A Secret whose key password clients must give. Without it, a password is generated.
+                failoverAfterSeconds:
+                  type: integer
+                  format: int64
+                  minimum: 3
+                  maximum: 3600
+                  description: How long a master that still seems to run may be silent before it is replaced.
+                  default: 5
+                imageRepository:
+                  type: string
+                  maxLength: 255
+                  pattern: ^([\w.\-]+(:\d+)?/)?[a-z0-9][a-z0-9._/\-]*$
+                  description: The image, without its tag. It needs sh, grep, redis-server and redis-cli.
+                  default: redis
+                imagePullSecrets:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        description: The name of an object in the same namespace.
+                    x-kubernetes-map-type: atomic
+                  description: Secrets for pulling the image.
+                nodeSelector:
+                  type: object
+                  additionalProperties:
+                    type: string
+                  description: Labels that the pods' nodes must have.
+                tolerations:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key:
+                        type: string
+                        description: The taint's key; any key if unset.
+                      operator:
+                        type: string
+                        enum:
+                          - Equal
+                          - Exists
+                        description: Whether the value must match; Equal if unset.
+                      value:
+                        type: string
+                        description: The taint's value.
+                      effect:
+                        type: string
+                        enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                        description: The taint's effect; any if unset.
+                      tolerationSeconds:
+                        type: integer
+                        format: int64
+                        description: How long the pod stays after a NoExecute taint appears; for ever if unset.
+                  description: Taints that the pods tolerate.
+                affinity:
+                  type: object
+                  properties:
+                    nodeAffinity:
+                      type: object
+                      properties:
+                        requiredDuringSchedulingIgnoredDuringExecution:
+                          type: object
+                          required:
+                            - nodeSelectorTerms
+                          properties:
+                            nodeSelectorTerms:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label or field.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                          description: How it is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn, or one integer for Gt and Lt.
+                                    description: Tests of the node's labels, which must all pass.
+                                  matchFields:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label or field.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                          description: How it is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn, or one integer for Gt and Lt.
+                                    description: Tests of the node's fields, which must all pass.
+                                x-kubernetes-map-type: atomic
+                              description: A node must match one of these.
+                          description: The pod is placed only on such nodes.
+                          x-kubernetes-map-type: atomic
+                        preferredDuringSchedulingIgnoredDuringExecution:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - weight
+                              - preference
+                            properties:
+                              weight:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                maximum: 100
+                                description: How much this preference counts, from 1 to 100.
+                              preference:
+                                type: object
+                                properties:
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label or field.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                          description: How it is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn, or one integer for Gt and Lt.
+                                    description: Tests of the node's labels, which must all pass.
+                                  matchFields:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label or field.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                            - Gt
+                                            - Lt
+                                          description: How it is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn, or one integer for Gt and Lt.
+                                    description: Tests of the node's fields, which must all pass.
+                                description: The nodes that get the weight.
+                                x-kubernetes-map-type: atomic
+                          description: Nodes with a greater total weight are preferred.
+                      description: The nodes to run on.
+                    podAffinity:
+                      type: object
+                      properties:
+                        requiredDuringSchedulingIgnoredDuringExecution:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - topologyKey
+                            properties:
+                              topologyKey:
+                                type: string
+                                minLength: 1
+                                description: Pods are near each other when their nodes have the same value for this label.
+                              labelSelector:
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                    description: Labels that must all have these values.
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label's key.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                          description: How the label is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn.
+                                    description: Tests that must all pass.
+                                description: The other pods.
+                                x-kubernetes-map-type: atomic
+                              namespaces:
+                                type: array
+                                items:
+                                  type: string
+                                description: Their namespaces; the pod's own if this and namespaceSelector are unset.
+                              namespaceSelector:
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                    description: Labels that must all have these values.
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label's key.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                          description: How the label is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn.
+                                    description: Tests that must all pass.
+                                description: More namespaces, by label.
+                                x-kubernetes-map-type: atomic
+                              matchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                                description: Labels for which the other pods must have this pod's value.
+                              mismatchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                                description: Labels for which the other pods must not have this pod's value.
+                          description: All must hold where the pod is placed.
+                        preferredDuringSchedulingIgnoredDuringExecution:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - weight
+                              - podAffinityTerm
+                            properties:
+                              weight:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                maximum: 100
+                                description: How much this preference counts, from 1 to 100.
+                              podAffinityTerm:
+                                type: object
+                                required:
+                                  - topologyKey
+                                properties:
+                                  topologyKey:
+                                    type: string
+                                    minLength: 1
+                                    description: Pods are near each other when their nodes have the same value for this label.
+                                  labelSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that must all have these values.
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                              minLength: 1
+                                              description: The label's key.
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              description: How the label is tested.
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                              description: The values for In and NotIn.
+                                        description: Tests that must all pass.
+                                    description: The other pods.
+                                    x-kubernetes-map-type: atomic
+                                  namespaces:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Their namespaces; the pod's own if this and namespaceSelector are unset.
+                                  namespaceSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that must all have these values.
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                              minLength: 1
+                                              description: The label's key.
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              description: How the label is tested.
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                              description: The values for In and NotIn.
+                                        description: Tests that must all pass.
+                                    description: More namespaces, by label.
+                                    x-kubernetes-map-type: atomic
+                                  matchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Labels for which the other pods must have this pod's value.
+                                  mismatchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Labels for which the other pods must not have this pod's value.
+                                description: What earns the weight.
+                          description: Nodes with a greater total weight are preferred.
+                      description: The pods to run near.
+                    podAntiAffinity:
+                      type: object
+                      properties:
+                        requiredDuringSchedulingIgnoredDuringExecution:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - topologyKey
+                            properties:
+                              topologyKey:
+                                type: string
+                                minLength: 1
+                                description: Pods are near each other when their nodes have the same value for this label.
+                              labelSelector:
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                    description: Labels that must all have these values.
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label's key.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                          description: How the label is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn.
+                                    description: Tests that must all pass.
+                                description: The other pods.
+                                x-kubernetes-map-type: atomic
+                              namespaces:
+                                type: array
+                                items:
+                                  type: string
+                                description: Their namespaces; the pod's own if this and namespaceSelector are unset.
+                              namespaceSelector:
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                    description: Labels that must all have these values.
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                          minLength: 1
+                                          description: The label's key.
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                          description: How the label is tested.
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                                          description: The values for In and NotIn.
+                                    description: Tests that must all pass.
+                                description: More namespaces, by label.
+                                x-kubernetes-map-type: atomic
+                              matchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                                description: Labels for which the other pods must have this pod's value.
+                              mismatchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                                description: Labels for which the other pods must not have this pod's value.
+                          description: All must hold where the pod is placed.
+                        preferredDuringSchedulingIgnoredDuringExecution:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - weight
+                              - podAffinityTerm
+                            properties:
+                              weight:
+                                type: integer
+                                format: int32
+                                minimum: 1
+                                maximum: 100
+                                description: How much this preference counts, from 1 to 100.
+                              podAffinityTerm:
+                                type: object
+                                required:
+                                  - topologyKey
+                                properties:
+                                  topologyKey:
+                                    type: string
+                                    minLength: 1
+                                    description: Pods are near each other when their nodes have the same value for this label.
+                                  labelSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that must all have these values.
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                              minLength: 1
+                                              description: The label's key.
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              description: How the label is tested.
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                              description: The values for In and NotIn.
+                                        description: Tests that must all pass.
+                                    description: The other pods.
+                                    x-kubernetes-map-type: atomic
+                                  namespaces:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Their namespaces; the pod's own if this and namespaceSelector are unset.
+                                  namespaceSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels that must all have these values.
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                              minLength: 1
+                                              description: The label's key.
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                              description: How the label is tested.
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                              description: The values for In and NotIn.
+                                        description: Tests that must all pass.
+                                    description: More namespaces, by label.
+                                    x-kubernetes-map-type: atomic
+                                  matchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Labels for which the other pods must have this pod's value.
+                                  mismatchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                    description: Labels for which the other pods must not have this pod's value.
+                                description: What earns the weight.
+                          description: Nodes with a greater total weight are preferred.
+                      description: The pods to keep away from.
+                  description: Where the pods run. By default they prefer separate nodes.
+              description: What is asked for.
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Running
+                    - Updating
+                    - Failed
+                    - Terminating
+                  description: The state in one word.
+                master:
+                  type: string
+                  description: The DNS name of the pod that answers as master. Absent while none does.
+                replicas:
+                  type: integer
+                  format: int64
+                  description: How many pods are the master or in step with it.
+                version:
+                  type: string
+                  description: The latest version that a pod has run, and so the format of the data.
+                replication:
+                  type: object
+                  required:
+                    - state
+                    - since
+                    - epoch
+                    - members
+                    - acks
+                  properties:
+                    state:
+                      type: string
+                      enum:
+                        - Electing
+                        - Promoting
+                        - Serving
+                        - HandingOver
+                      description: Serving, or how far a change of master has come.
+                    since:
+                      type: string
+                      format: date-time
+                      pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                      allOf:
+                        - minItems: 1
+                          maxItems: 0
+                      description: When that state began.
+                    epoch:
+                      type: integer
+                      format: int64
+                      description: Rises each time a master is chosen.
+                    members:
+                      type: integer
+                      format: int64
+                      description: How many pods, counted from the first, may hold a copy.
+                    acks:
+                      type: integer
+                      format: int64
+                      description: The master's min-replicas-to-write. A write that WAIT confirms on so many is kept.
+                    pod:
+                      type: string
+                      description: The pod that was last chosen as master.
+                    runId:
+                      type: string
+                      description: The Redis process that was chosen. A restarted one is not the master.
+                    replicationId:
+                      type: string
+                      description: That master's replication ID.
+                    successor:
+                      type: string
+                      description: The pod that the master is handing over to.
+                  description: The operator's record, from which it resumes after a restart.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                        minLength: 1
+                        maxLength: 316
+                        description: What the condition is about, such as Ready.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                        description: Whether it holds.
+                      reason:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                        description: Why, as one CamelCase word for programs.
+                      message:
+                        type: string
+                        maxLength: 32768
+                        description: Why, for people.
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                        description: When the status last changed.
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                        minimum: 0
+                        description: The metadata.generation that it was judged for.
+                  description: The state of the resource, one entry for each aspect.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                observedGeneration:
+                  type: integer
+                  format: int64
+                  minimum: 0
+                  description: The metadata.generation that this status describes.
+              description: What the operator last observed.
+          x-kubernetes-validations:
+            - rule: (has(oldSelf.spec.persistence.storageClassName)) == (has(self.spec.persistence.storageClassName))
+              message: is immutable, and cannot be added or removed
+              fieldPath: .spec.persistence.storageClassName
+              reason: FieldValueForbidden

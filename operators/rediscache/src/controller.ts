@@ -1,0 +1,90 @@
+import { type Context, defineController, type Result, TerminalError, watch } from "trimtab";
+import {
+  ConfigMap,
+  PersistentVolumeClaim,
+  Pod,
+  PodDisruptionBudget,
+  Secret,
+  Service,
+  StatefulSet,
+} from "trimtab/kinds";
+import { applyChildren } from "./children.ts";
+import { applySecrets, credentialsOf } from "./credentials.ts";
+import { ordinalOf } from "./names.ts";
+import { RedisCache, type Replication } from "./rediscache.ts";
+import { report } from "./report.ts";
+import { acksFor } from "./state.ts";
+import { revisionOf } from "./statefulset.ts";
+import { supervise } from "./supervise.ts";
+import { canRead } from "./versions.ts";
+import { claimsOf, growClaims } from "./volumes.ts";
+
+const labels = { app: "redis" };
+
+export const redisCaches = defineController(RedisCache, {
+  owns: [StatefulSet, Service, ConfigMap, Secret, PodDisruptionBudget],
+  reads: [Secret],
+  writes: [watch(Pod, { labels }), watch(PersistentVolumeClaim, { labels })],
+  connects: true,
+  finalizer: "rediscache.cache.example.com/finalizer",
+
+  async reconcile(cache, ctx): Promise<Result> {
+    // Kubernetes has no event for a master that has gone silent.
+    ctx.requeueAfter("2s");
+    ctx.status.phase ??= "Pending";
+    ctx.status.replication ??= await firstRecord(cache, ctx);
+    const credentials = await credentialsOf(cache, ctx);
+    const { operator, password } = credentials;
+    const written = ctx.status.version ?? cache.spec.version;
+    const version = canRead(cache.spec.version, written) ? cache.spec.version : written;
+
+    // Whatever is wrong with the spec or a child is raised last, so that failover goes on meanwhile.
+    const [secrets, children, volumes] = await Promise.allSettled([
+      password && applySecrets(cache, ctx, operator, password),
+      applyChildren(cache, ctx, version),
+      growClaims(cache, ctx),
+    ]);
+    const revision = children.status === "fulfilled" ? revisionOf(cache, version) : undefined;
+    const supervised = await supervise(cache, ctx, { record: ctx.status.replication, credentials, revision });
+    const progress = report(cache, ctx, supervised);
+    if (supervised.seen.record.state !== "Serving") ctx.requeueAfter("500ms");
+
+    for (const result of [secrets, children, volumes]) if (result.status === "rejected") throw result.reason;
+    if (!password)
+      return ctx.waiting(
+        "SecretMissing",
+        `Secret ${cache.spec.passwordSecret} must exist and have the key "password".`,
+      );
+    if (progress) return progress;
+    if (version !== cache.spec.version)
+      throw new TerminalError(
+        "DowngradeRefused",
+        `spec.version ${cache.spec.version} cannot read data written by ${version}, which stays.`,
+      );
+    if (volumes.status === "fulfilled" && volumes.value) throw new TerminalError("CapacityRefused", volumes.value);
+    if (supervised.rejected.length > 0) throw new TerminalError("ConfigRejected", supervised.rejected.join("; "));
+  },
+
+  async cleanup(cache, ctx): Promise<void> {
+    ctx.status.phase = "Terminating";
+    if (cache.spec.persistence.whenDeleted !== "Delete") return;
+    // First, or it would make a claim again for each pod that it replaces.
+    await ctx.prune(StatefulSet);
+    const left = await ctx.get(StatefulSet, cache.metadata.name, { live: true });
+    // --cascade=orphan has spared the pods, which need their volumes.
+    if (left && !left.metadata.deletionTimestamp) return;
+    for (const claim of await claimsOf(cache, ctx)) await ctx.delete(PersistentVolumeClaim, claim);
+  },
+});
+
+/** Pods and volumes that an earlier resource of this name left all take part in the first election. */
+async function firstRecord(
+  cache: RedisCache,
+  ctx: Context<typeof RedisCache, { owns: typeof StatefulSet; writes: typeof PersistentVolumeClaim }>,
+): Promise<Replication> {
+  const { replicas } = cache.spec;
+  const pods = (await ctx.get(StatefulSet, cache.metadata.name))?.spec?.replicas ?? 0;
+  const volumes = (await claimsOf(cache, ctx)).map(({ metadata }) => ordinalOf(metadata.name) + 1);
+  const members = Math.max(replicas, pods, ...volumes);
+  return { state: "Electing", since: new Date().toISOString(), epoch: 0, members, acks: acksFor(replicas) };
+}

@@ -1,0 +1,58 @@
+// The operator and replication use a password that is generated for each cache. So two caches cannot join, even if
+// their clients share a password and one's pod gets the other's address.
+import { hash, randomBytes } from "node:crypto";
+import type { Context } from "trimtab";
+import { Secret } from "trimtab/kinds";
+import { ADOPT } from "./children.ts";
+import { labelsOf, OPERATOR_USER, PORT } from "./names.ts";
+import type { RedisCache } from "./rediscache.ts";
+
+type Ctx = Context<typeof RedisCache, { owns: typeof Secret }>;
+
+export interface Credentials {
+  readonly operator: string;
+  /** The clients'. Absent while `passwordSecret` gives none. */
+  readonly password?: string;
+}
+
+export async function credentialsOf(cache: RedisCache, ctx: Ctx): Promise<Credentials> {
+  const generate = (): string => randomBytes(24).toString("hex");
+  const metadata = { name: `${cache.metadata.name}-credentials`, labels: labelsOf(cache) };
+  const stringData = { operator: generate(), password: generate() };
+  const generated = await ctx.apply(Secret, { metadata, stringData }, { ...ADOPT, createOnce: true });
+  const { passwordSecret } = cache.spec;
+  const source = passwordSecret ? await ctx.get(Secret, passwordSecret) : generated;
+  return { operator: read(generated, "operator"), password: read(source, "password") || undefined };
+}
+
+export async function applySecrets(cache: RedisCache, ctx: Ctx, operator: string, password: string): Promise<void> {
+  const { name, namespace } = cache.metadata;
+  const labels = labelsOf(cache);
+  const users = [
+    `user default on #${hashOf(password)} ~* &* +@all`,
+    `user ${OPERATOR_USER} on #${hashOf(operator)} ~* &* +@all`,
+    `masteruser ${OPERATOR_USER}`,
+    `masterauth "${Buffer.from(operator).toString("hex").replace(/../g, "\\x$&")}"\n`,
+  ].join("\n");
+  const host = `${name}-master.${namespace}.svc`;
+  const connection = {
+    host,
+    replicasHost: `${name}-replicas.${namespace}.svc`,
+    port: String(PORT),
+    password,
+    url: `redis://default:${encodeURIComponent(password)}@${host}:${PORT}`,
+  };
+  await Promise.all([
+    ctx.apply(Secret, { metadata: { name: `${name}-users`, labels }, stringData: { "users.conf": users } }, ADOPT),
+    ctx.apply(Secret, { metadata: { name: `${name}-connection`, labels }, stringData: connection }, ADOPT),
+  ]);
+}
+
+/** As Redis's ACL takes a password. */
+export function hashOf(password: string): string {
+  return hash("sha256", password);
+}
+
+function read(secret: Secret | undefined, key: string): string {
+  return Buffer.from(secret?.data?.[key] ?? "", "base64").toString();
+}

@@ -1,0 +1,92 @@
+// The next step, as a pure function of what was observed. Each step is safe to repeat and safe to stop after.
+// 1. A pod is labelled master only while no other is.
+// 2. Only the process named in the record is promoted or followed, and the record is saved first.
+// 3. Once an election has begun, nothing follows the old master again unless it wins.
+//
+//   Serving → Electing → Promoting → Serving        the master is lost
+//   Serving → HandingOver → Promoting → Serving     the master is to be restarted or removed
+import { elect } from "./elect.ts";
+import { maintain } from "./maintain.ts";
+import {
+  answers,
+  chosenOf,
+  follows,
+  membersOf,
+  nextStamp,
+  type Observed,
+  quorumOf,
+  record,
+  type Step,
+  secondsInState,
+  wait,
+} from "./state.ts";
+
+const HANDOVER_SECONDS = 15;
+
+export function decide(seen: Observed): Step {
+  switch (seen.record.state) {
+    case "Serving":
+      return serve(seen);
+    case "Electing":
+      return elect(seen);
+    case "Promoting":
+      return promote(seen);
+    case "HandingOver":
+      return handOver(seen);
+  }
+}
+
+function serve(seen: Observed): Step {
+  const master = chosenOf(seen);
+  if (master?.server.role === "master") return unrouteOthers(seen) ?? maintain(seen, master);
+
+  const pod = seen.instances.find(({ name }) => name === seen.record.pod);
+  if (answers(pod)) return failOver(seen, master ? "is no longer a master" : "has restarted");
+  if (!pod?.running || pod.terminating) return failOver(seen, "has stopped");
+  // The fault may be on the operator's side, so the replicas must have lost the master too.
+  const bereft = membersOf(seen)
+    .filter(answers)
+    .filter(({ server }) => (server.upstream?.silentSeconds ?? Infinity) >= seen.failoverAfterSeconds);
+  if (bereft.length >= quorumOf(seen.record)) return failOver(seen, "is cut off");
+  return wait("MasterSilent", `${pod.name} does not answer. It stays master until enough replicas have lost it too.`);
+}
+
+function promote(seen: Observed): Step {
+  const { epoch, acks } = seen.record;
+  const chosen = chosenOf(seen);
+  if (!chosen) return failOver(seen, "was lost while being promoted");
+  const { name: pod, server } = chosen;
+  if (server.role !== "master" || server.stamp?.epoch !== epoch)
+    return { do: "promote", pod, stamp: nextStamp(seen, server), acks };
+  const serving = { state: "Serving", replicationId: server.position?.id } as const;
+  return record(seen, serving, "Promoted", `${pod} is the master.`);
+}
+
+function handOver(seen: Observed): Step {
+  const old = chosenOf(seen);
+  if (!old) return failOver(seen, "was lost while handing over");
+  const successor = seen.instances.find(({ name }) => name === seen.record.successor);
+  const late = secondsInState(seen) > HANDOVER_SECONDS;
+
+  if (old.server.role === "master" && !old.server.handingOver) {
+    if (late || !successor?.address || !follows(successor, old))
+      return record(seen, { state: "Serving" }, "HandoverAbandoned", `${old.name} stays the master for now.`);
+    // Its readers must be gone before it can take writes.
+    if (successor.routed) return { do: "route", pod: successor.name, as: undefined };
+    return { do: "handOver", pod: old.name, address: successor.address };
+  }
+  if (old.server.handingOver && !late) return wait("HandingOver", `${old.name} is handing over.`);
+  if (old.server.handingOver || successor?.server?.role !== "master") return failOver(seen, "could not hand over");
+  const { name: pod, server } = successor;
+  const promoting = { state: "Promoting", epoch: seen.record.epoch + 1, pod, runId: server.runId } as const;
+  return record(seen, promoting, "HandedOver", `${old.name} has handed over to ${pod}.`);
+}
+
+function unrouteOthers({ instances, record }: Observed): Step | undefined {
+  const other = instances.find(({ name, routed }) => routed === "master" && name !== record.pod);
+  return other && { do: "route", pod: other.name, as: undefined };
+}
+
+function failOver(seen: Observed, what: string): Step {
+  return record(seen, { state: "Electing" }, "MasterLost", `${seen.record.pod} ${what}.`);
+}

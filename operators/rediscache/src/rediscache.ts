@@ -1,0 +1,104 @@
+import { defineResource, immutable, intOrString, maxEntries, type ObjectOf, quantity, rule, z } from "trimtab";
+import * as k8s from "trimtab/kinds";
+import { MANAGED_KEYS } from "./config-keys.ts";
+
+const managedKeysInUse = `${JSON.stringify(MANAGED_KEYS)}.filter(key, key in self)`;
+
+const role = z.object({
+  resources: k8s
+    .resourceRequirements()
+    .optional()
+    .describe("CPU and memory. Any pod may become master, so each gets the larger of the two roles' amounts."),
+  config: rule(maxEntries(z.record(z.string(), intOrString()), 200), {
+    rule: `size(${managedKeysInUse}) == 0`,
+    message: "has a key that the operator manages",
+    messageExpression: `${managedKeysInUse}[0]`,
+  })
+    .optional()
+    .describe("Redis settings for the pods in this role, by their names in redis.conf. Values take no extra quotes."),
+});
+
+const persistence = z.object({
+  enabled: immutable(z.boolean())
+    .default(false)
+    .describe("Whether each pod keeps an append-only file on a volume. It cannot be changed."),
+  storageClassName: immutable(k8s.objectName(), { fromCreation: true })
+    .optional()
+    .describe("The volumes' StorageClass, if not the cluster's default. It cannot be changed."),
+  capacity: quantity().default("1Gi").describe("The size of each volume. It can grow, and never shrinks."),
+  whenDeleted: z
+    .enum(["Retain", "Delete"])
+    .default("Retain")
+    .describe("What happens to the volumes when the RedisCache is deleted."),
+});
+
+const version = rule(
+  z
+    .string()
+    .max(64)
+    .regex(/^\d{1,3}\.\d{1,3}(\.\d{1,3})?(-[\w.-]+)?$/, 'A version looks like "7.2", "7.2.4" or "7.2-alpine"'),
+  { rule: "!self.matches('^0*([0-5][.]|6[.]0*[01]([^0-9]|$))')", message: "must be 6.2 or later" },
+);
+
+const spec = z.object({
+  version: version.describe("The image's tag: 6.2 or later. It cannot go back to an earlier MAJOR.MINOR."),
+  replicas: z.int().min(1).max(15).default(1).describe("How many pods to run, the master included."),
+  masterConfig: role.optional().describe("Settings for the master."),
+  slaveConfig: role.optional().describe("Settings for the replicas."),
+  persistence: persistence.prefault({}).describe("Keeps the data over a restart of every pod."),
+  passwordSecret: k8s
+    .objectName()
+    .optional()
+    .describe("A Secret whose key password clients must give. Without it, a password is generated."),
+  failoverAfterSeconds: z
+    .int()
+    .min(3)
+    .max(3600)
+    .default(5)
+    .describe("How long a master that still seems to run may be silent before it is replaced."),
+  imageRepository: z
+    .string()
+    .max(255)
+    .regex(/^([\w.-]+(:\d+)?\/)?[a-z0-9][a-z0-9._/-]*$/, "A repository has no tag or digest")
+    .default("redis")
+    .describe("The image, without its tag. It needs sh, grep, redis-server and redis-cli."),
+  imagePullSecrets: z.array(k8s.localObjectReference()).optional().describe("Secrets for pulling the image."),
+  nodeSelector: z.record(z.string(), z.string()).optional().describe("Labels that the pods' nodes must have."),
+  tolerations: z.array(k8s.toleration()).optional().describe("Taints that the pods tolerate."),
+  affinity: k8s.affinity().optional().describe("Where the pods run. By default they prefer separate nodes."),
+});
+
+const replication = z.object({
+  state: z
+    .enum(["Electing", "Promoting", "Serving", "HandingOver"])
+    .describe("Serving, or how far a change of master has come."),
+  since: z.iso.datetime().describe("When that state began."),
+  epoch: z.int().describe("Rises each time a master is chosen."),
+  members: z.int().describe("How many pods, counted from the first, may hold a copy."),
+  acks: z.int().describe("The master's min-replicas-to-write. A write that WAIT confirms on so many is kept."),
+  pod: z.string().optional().describe("The pod that was last chosen as master."),
+  runId: z.string().optional().describe("The Redis process that was chosen. A restarted one is not the master."),
+  replicationId: z.string().optional().describe("That master's replication ID."),
+  successor: z.string().optional().describe("The pod that the master is handing over to."),
+});
+
+export const RedisCache = defineResource({
+  group: "cache.example.com",
+  version: "v1",
+  kind: "RedisCache",
+  description: "A Redis master and its replicas, with failover and rolling upgrades.",
+  // A StatefulSet puts its name and a hash in a label.
+  nameSchema: k8s.serviceName().max(52),
+  spec,
+  status: z.object({
+    phase: z.enum(["Pending", "Running", "Updating", "Failed", "Terminating"]).describe("The state in one word."),
+    master: z.string().describe("The DNS name of the pod that answers as master. Absent while none does."),
+    replicas: z.int().describe("How many pods are the master or in step with it."),
+    version: z.string().describe("The latest version that a pod has run, and so the format of the data."),
+    replication: replication.describe("The operator's record, from which it resumes after a restart."),
+  }),
+  columns: { Phase: ".status.phase", Master: ".status.master", Replicas: ".status.replicas", Version: ".spec.version" },
+});
+
+export type RedisCache = ObjectOf<typeof RedisCache>;
+export type Replication = Readonly<z.infer<typeof replication>>;

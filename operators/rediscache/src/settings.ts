@@ -1,0 +1,56 @@
+// From the spec to what each pod is given. Users' text reaches Redis only as an argument of CONFIG SET.
+import { compareQuantities, parseQuantity } from "trimtab";
+import { START_UP_KEYS } from "./config-keys.ts";
+import type { RedisCache } from "./rediscache.ts";
+import type { Role } from "./state.ts";
+
+type Spec = RedisCache["spec"];
+type Amounts = Readonly<Record<string, string | number>>;
+
+/** The rest of the limit is for buffers, fragmentation, and the fork that writes a snapshot. */
+const DATA_PERCENT = 75n;
+
+export interface Settings {
+  readonly live: Readonly<Record<Role, ReadonlyMap<string, string>>>;
+  /** For every pod, since any may become master. The master's value wins. */
+  readonly startUp: ReadonlyMap<string, string>;
+  readonly rejected: readonly string[];
+}
+
+export function settingsOf(spec: Spec): Settings {
+  const live = { master: new Map<string, string>(), replica: new Map<string, string>() };
+  const startUp = new Map<string, string>();
+  const rejected: string[] = [];
+  for (const [role, given] of [
+    ["replica", spec.slaveConfig],
+    ["master", spec.masterConfig],
+  ] as const) {
+    for (const [key, value] of Object.entries(given?.config ?? {})) {
+      const check = START_UP_KEYS.get(key);
+      // Redis ignores case, which would let a managed key through.
+      if (!/^[a-z][a-z0-9._-]*$/.test(key)) rejected.push(`${JSON.stringify(key)}: not a setting's name in lower case`);
+      else if (!check) live[role].set(key, String(value));
+      else if (check.pattern.test(String(value))) startUp.set(key, String(value));
+      else rejected.push(`${key}: must be ${check.expected}`);
+    }
+  }
+  return { live, startUp, rejected };
+}
+
+export function defaultMaxMemory(limit: string | number): string {
+  return String((parseQuantity(limit) * DATA_PERCENT) / 100n);
+}
+
+export function resourcesOf({ masterConfig, slaveConfig }: Spec): { requests: Amounts; limits: Amounts } {
+  const [master, replica] = [masterConfig?.resources, slaveConfig?.resources];
+  const requests = larger(master?.requests, replica?.requests);
+  const limits = larger(master?.limits, replica?.limits);
+  // One role's request may be above the other's limit.
+  const capped = Object.fromEntries(Object.entries(requests).filter(([name]) => name in limits));
+  return { requests, limits: larger(limits, capped) };
+}
+
+function larger(a: Amounts = {}, b: Amounts = {}): Amounts {
+  const above = Object.entries(b).filter(([name, amount]) => compareQuantities(amount, a[name] ?? 0) > 0);
+  return { ...a, ...Object.fromEntries(above) };
+}

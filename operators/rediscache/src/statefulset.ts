@@ -1,0 +1,114 @@
+import { hash } from "node:crypto";
+import type { InputOf } from "trimtab";
+import type { StatefulSet } from "trimtab/kinds";
+import { labelsOf, OPERATOR_USER, PORT, REVISION_ANNOTATION, VERSION_ANNOTATION } from "./names.ts";
+import type { RedisCache } from "./rediscache.ts";
+import { resourcesOf, settingsOf } from "./settings.ts";
+
+type Template = NonNullable<InputOf<typeof StatefulSet>["spec"]>["template"];
+
+/** The user `redis` of the official image. */
+const USER = 999;
+// A full sync leaves a snapshot behind. Loaded later, it would pass for a copy that never restarted.
+const START = 'rm -f /data/dump.rdb && exec redis-server /etc/redis/redis.conf "$@"';
+const HAS_COPY = `redis-cli --user ${OPERATOR_USER} info replication | grep -qE '^(role:master|repl_backlog_active:1)'`;
+
+interface Shape {
+  readonly version: string;
+  readonly replicas: number;
+  /** That of the claim template, which cannot be changed. */
+  readonly capacity: string | number;
+}
+
+export function statefulSetFor(cache: RedisCache, { version, replicas, capacity }: Shape): InputOf<typeof StatefulSet> {
+  const { enabled, storageClassName } = cache.spec.persistence;
+  const labels = labelsOf(cache);
+  const annotations = { [REVISION_ANNOTATION]: revisionOf(cache, version), [VERSION_ANNOTATION]: version };
+  const resources = { requests: { storage: capacity } };
+  return {
+    metadata: { labels },
+    spec: {
+      replicas,
+      serviceName: cache.metadata.name,
+      selector: { matchLabels: labels },
+      // No pod is ready before the election, which waits for all. The operator orders the restarts.
+      podManagementPolicy: "Parallel",
+      updateStrategy: { type: "OnDelete" },
+      template: { metadata: { labels, annotations }, spec: podFor(cache, version) },
+      volumeClaimTemplates: enabled
+        ? [{ metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"], storageClassName, resources } }]
+        : undefined,
+    },
+  };
+}
+
+export function revisionOf(cache: RedisCache, version: string): string {
+  return hash("sha256", JSON.stringify(podFor(cache, version))).slice(0, 16);
+}
+
+function podFor(cache: RedisCache, version: string): Template["spec"] {
+  const { name } = cache.metadata;
+  const { imageRepository, imagePullSecrets, nodeSelector, tolerations, affinity, persistence } = cache.spec;
+  const flags = [
+    ["syslog-ident", "$(POD_UID)"],
+    ["appendonly", persistence.enabled ? "yes" : "no"],
+    ...settingsOf(cache.spec).startUp,
+  ];
+  const apart = { topologyKey: "kubernetes.io/hostname", labelSelector: { matchLabels: labelsOf(cache) } };
+  return {
+    imagePullSecrets,
+    nodeSelector,
+    tolerations,
+    affinity: affinity ?? {
+      podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: apart }] },
+    },
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: USER,
+      runAsGroup: USER,
+      fsGroup: USER,
+      seccompProfile: { type: "RuntimeDefault" },
+    },
+    containers: [
+      {
+        name: "redis",
+        image: `${imageRepository}:${version}`,
+        command: ["sh", "-c", START, "sh"],
+        args: flags.flatMap(([key, value]) => [`--${key}`, `${value}`]),
+        env: [
+          { name: "POD_UID", valueFrom: { fieldRef: { fieldPath: "metadata.uid" } } },
+          { name: "REDISCLI_AUTH", valueFrom: { secretKeyRef: { name: `${name}-credentials`, key: "operator" } } },
+        ],
+        ports: [{ name: "redis", containerPort: PORT }],
+        resources: resourcesOf(cache.spec),
+        // Ready from its first sync on, so the disruption budget counts copies and a failover waits for no probe.
+        // No probe ever restarts Redis: that would throw away a copy.
+        startupProbe: {
+          exec: { command: ["sh", "-c", HAS_COPY] },
+          periodSeconds: 2,
+          timeoutSeconds: 5,
+          failureThreshold: 2 ** 30,
+        },
+        readinessProbe: { tcpSocket: { port: PORT }, periodSeconds: 2, timeoutSeconds: 2 },
+        securityContext: {
+          allowPrivilegeEscalation: false,
+          readOnlyRootFilesystem: true,
+          capabilities: { drop: ["ALL"] },
+        },
+        volumeMounts: [
+          { name: "data", mountPath: "/data" },
+          { name: "config", mountPath: "/etc/redis", readOnly: true },
+        ],
+      },
+    ],
+    volumes: [
+      {
+        name: "config",
+        projected: { sources: [{ configMap: { name: `${name}-config` } }, { secret: { name: `${name}-users` } }] },
+      },
+      ...(persistence.enabled ? [] : [{ name: "data", emptyDir: {} }]),
+    ],
+  };
+}

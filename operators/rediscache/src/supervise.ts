@@ -1,0 +1,80 @@
+// Observe, decide, act, until there is nothing to do but wait.
+import { act } from "./act.ts";
+import { configure } from "./configure.ts";
+import type { Credentials } from "./credentials.ts";
+import { decide } from "./decide.ts";
+import { PROMOTE_ANNOTATION } from "./names.ts";
+import { observer, type Peer, type PodContext } from "./observe.ts";
+import type { RedisCache, Replication } from "./rediscache.ts";
+import { settingsOf } from "./settings.ts";
+import { chosenOf, nextStamp, type Observed, type Rest, wait } from "./state.ts";
+
+const MOST_STEPS = 50;
+
+export interface Supervised {
+  readonly seen: Omit<Observed, "instances"> & { readonly instances: readonly Peer[] };
+  readonly rest: Rest;
+  /** The settings that Redis did not take. */
+  readonly rejected: readonly string[];
+}
+
+interface Brief {
+  readonly record: Replication;
+  readonly credentials: Credentials;
+  /** Absent when the StatefulSet could not be applied. A restart would then only bring the same pod back. */
+  readonly revision: string | undefined;
+}
+
+export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief): Promise<Supervised> {
+  const { replicas, failoverAfterSeconds } = cache.spec;
+  const forced = cache.metadata.annotations?.[PROMOTE_ANNOTATION];
+  const observe = observer(cache, ctx, brief.credentials.operator);
+  let { record } = brief;
+  let rejected: readonly string[] | undefined;
+  for (let steps = 0; ; steps++) {
+    const instances = await observe(brief.revision);
+    const seen = { now: Date.now(), record, instances, replicas, failoverAfterSeconds, forced };
+    // Before a pod follows or leads, and again when the roles change.
+    rejected ??= await configureAll(cache, ctx, seen, brief.credentials);
+    const step = decide(seen);
+    if (step.do === "wait" || step.do === "nothing") {
+      await beat(seen, ctx);
+      return { seen, rest: step, rejected };
+    }
+    if (steps === MOST_STEPS) return { seen, rest: wait("Unsettled", `Still to do: ${step.do}.`), rejected };
+    await act(step, instances, ctx);
+    ctx.log.info("Took a step", { step });
+    if (step.do !== "record") continue;
+    if (step.record.pod !== record.pod) rejected = undefined;
+    record = step.record;
+  }
+}
+
+async function configureAll(
+  cache: RedisCache,
+  ctx: PodContext,
+  { instances, record }: Supervised["seen"],
+  { password }: Credentials,
+): Promise<string[]> {
+  const { live, rejected } = settingsOf(cache.spec);
+  const objections = await Promise.all(
+    instances.map((peer) =>
+      // One pod's trouble must not hold up a failover among the others.
+      configure(peer, peer.name === record.pod ? live.master : live.replica, password, ctx).catch((error: Error) => {
+        ctx.log.warn(`Could not configure ${peer.name}: ${error.message}`);
+        return [];
+      }),
+    ),
+  );
+  return [...new Set([...rejected, ...objections.flat()])];
+}
+
+async function beat(seen: Supervised["seen"], ctx: PodContext): Promise<void> {
+  const master = chosenOf(seen);
+  if (seen.record.state !== "Serving" || master?.server.role !== "master") return;
+  const { redis } = seen.instances.find(({ name }) => name === master.name) ?? {};
+  await redis?.stamp(nextStamp(seen, master.server)).catch((error: Error) => {
+    // With too few replicas it takes no other write either, so the last stamp still holds.
+    if (!error.message.includes("NOREPLICAS")) ctx.log.warn(`Could not stamp ${master.name}: ${error.message}`);
+  });
+}
