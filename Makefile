@@ -27,6 +27,7 @@ e2e-down: $(INSTALLED)
 ## Runs the benchmarks, and fails if one misses its goal. They need a quiet machine.
 bench: build
 	@$(BIN)/tsx bench/ops-checker.ts
+	@node --import tsx e2e/harness/main.ts --bench bench/redis-failover.e2e.ts
 
 ## Writes dist/, and each operator's dist/operator.mjs.
 build: package

@@ -82,7 +82,7 @@ test.concurrent("volumes grow, refusals have names, and failover goes on", slow,
   const cache = await caches.start({ persistence: { enabled: true, whenDeleted: "Delete" } });
   const writer = await cache.startWriter(1);
   const sizes = async () =>
-    (await client.list(PersistentVolumeClaim)).items.map(({ spec }) => spec?.resources?.requests?.storage);
+    (await client.list(PersistentVolumeClaim)).map(({ spec }) => spec?.resources?.requests?.storage);
 
   await cache.change({ persistence: { capacity: "2Gi" } });
   await cache.reaches();

@@ -5,7 +5,7 @@ export default defineConfig({
   resolve: root.resolve,
   cacheDir: "../node_modules/.vite",
   test: {
-    include: ["*.test.ts"],
+    include: ["*.test.ts", "../bench/*.e2e.ts"],
     reporters: "verbose",
     // The tests mostly wait for pods.
     maxWorkers: 3,

@@ -20,6 +20,7 @@ import { installTools } from "./tools.ts";
 const { values: options } = parseArgs({
   options: {
     only: { type: "string" },
+    bench: { type: "string" },
     test: { type: "string" },
     kind: { type: "string" },
     keep: { type: "boolean", default: false },
@@ -30,7 +31,7 @@ const { values: options } = parseArgs({
 
 async function main(): Promise<void> {
   if (options.down) return stopKeptNode();
-  const files = testFiles(options.only);
+  const files = options.bench ? [join(ROOT, options.bench)] : testFiles(options.only);
   const lacks = options.kind ? whyNoImages() : whyNoNode();
   if (lacks.length > 0) return announceSkip(files, lacks);
   const scratch = await tetheredFolder();
@@ -44,7 +45,7 @@ async function main(): Promise<void> {
 async function test(files: readonly string[], scratch: string): Promise<void> {
   step("Building the images");
   const [tools, needs] = await Promise.all([installTools(), needsOf(files, scratch)]);
-  const names = options.only ? Object.keys(needs.operators) : allOperators();
+  const names = options.only || options.bench ? Object.keys(needs.operators) : allOperators();
   const [images, operators] = await Promise.all([
     Promise.all(Object.entries(needs.images).map(([name, recipe]) => buildImage(name, recipe, scratch))),
     Promise.all(

@@ -15,7 +15,7 @@ export interface Caches {
   /** Creates a cache of three pods, and waits until it runs. */
   start(spec?: Partial<InputOf<typeof RedisCache>["spec"]>, name?: string): Promise<Cache>;
   /** Runs the operator in this process, for the caches that are started from now on. */
-  runOutside(options?: RunOptions): Promise<RunningOperator>;
+  runOutside(options?: RunOptions<undefined>): Promise<RunningOperator>;
 }
 
 export type Cache = ReturnType<typeof cacheIn>;
@@ -50,7 +50,7 @@ export function redisTest() {
       });
       for (const running of operators) await running.kill();
       // Nothing is left to take the finalizer off.
-      for (const { metadata } of operators.length > 0 ? (await client.list(RedisCache)).items : [])
+      for (const { metadata } of operators.length > 0 ? await client.list(RedisCache) : [])
         await client.patch(RedisCache, metadata.name, { metadata: { finalizers: null } });
     },
   });
@@ -60,7 +60,7 @@ export const until = <T>(check: () => T | Promise<T>) => eventually(check, { tim
 
 function cacheIn({ client, kubectl }: Pick<Scene, "client" | "kubectl">, name: string) {
   const get = async () => (await client.get(RedisCache, name)) as RedisCache;
-  const pods = async () => (await client.list(Pod, { labels: { redis_cr: name } })).items;
+  const pods = () => client.list(Pod, { labels: { redis_cr: name } });
   const sh = (pod: string, script: string) => kubectl("exec", pod, "-c", "redis", "--", "sh", "-c", script);
   const cli = async (pod: string, ...args: string[]) =>
     (await kubectl("exec", pod, "-c", "redis", "--", "redis-cli", "--user", "operator", ...args)).trim();
@@ -113,7 +113,7 @@ function cacheIn({ client, kubectl }: Pick<Scene, "client" | "kubectl">, name: s
       let most = 0;
       const watching = (async () => {
         const labels = { redis_cr: name, [ROLE_LABEL]: "master" };
-        for await (const { type, object } of client.watch(Pod, { labels, signal: stop.signal })) {
+        for await (const { type, object } of await client.watch(Pod, { labels, signal: stop.signal })) {
           if (type === "DELETED") routed.delete(object.metadata.uid);
           else if (type !== "BOOKMARK") routed.add(object.metadata.uid);
           most = Math.max(most, routed.size);

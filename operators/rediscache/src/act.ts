@@ -6,6 +6,7 @@ import type { Action } from "./state.ts";
 export async function act(action: Action, peers: readonly Peer[], ctx: PodContext): Promise<void> {
   if (action.do === "record") {
     ctx.status.replication = action.record;
+    if (action.record.state === "Electing" || action.record.state === "Promoting") ctx.status.master = undefined;
     await ctx.saveStatus();
     return ctx.event(action.reason, action.message, action.reason === "MasterLost" ? "Warning" : "Normal");
   }

@@ -13,7 +13,7 @@ import { applySecrets, credentialsOf } from "./credentials.ts";
 import { ordinalOf } from "./names.ts";
 import { RedisCache, type Replication } from "./rediscache.ts";
 import { report } from "./report.ts";
-import { acksFor } from "./state.ts";
+import { acksFor, secondsInState } from "./state.ts";
 import { revisionOf } from "./statefulset.ts";
 import { supervise } from "./supervise.ts";
 import { canRead } from "./versions.ts";
@@ -47,7 +47,8 @@ export const redisCaches = defineController(RedisCache, {
     const revision = children.status === "fulfilled" ? revisionOf(cache, version) : undefined;
     const supervised = await supervise(cache, ctx, { record: ctx.status.replication, credentials, revision });
     const progress = report(cache, ctx, supervised);
-    if (supervised.seen.record.state !== "Serving") ctx.requeueAfter("500ms");
+    // Each moment of a change of master is one without writes. One that drags on is waiting for a pod.
+    if (supervised.seen.record.state !== "Serving" && secondsInState(supervised.seen) < 15) ctx.requeueAfter("500ms");
 
     for (const result of [secrets, children, volumes]) if (result.status === "rejected") throw result.reason;
     if (!password)

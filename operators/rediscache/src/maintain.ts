@@ -66,6 +66,8 @@ function shrink(seen: Observed, master: Answering): Step | undefined {
   if (master.ordinal >= seen.replicas) return beginHandover(seen, master);
 
   const leaving = membersOf(seen).filter((pod) => isLeaving(seen, pod, master));
+  const routed = leaving.find(({ routed }) => routed);
+  if (routed) return { do: "route", pod: routed.name, as: undefined };
   const attached = leaving.find(({ server }) => server && server.role !== "detached");
   if (attached) return { do: "detach", pod: attached.name };
   // What the leaving pods confirmed must first reach those that stay.

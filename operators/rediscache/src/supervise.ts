@@ -1,4 +1,5 @@
 // Observe, decide, act, until there is nothing to do but wait.
+import { ApiError } from "trimtab";
 import { act } from "./act.ts";
 import { configure } from "./configure.ts";
 import type { Credentials } from "./credentials.ts";
@@ -42,7 +43,13 @@ export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief
       return { seen, rest: step, rejected };
     }
     if (steps === MOST_STEPS) return { seen, rest: wait("Unsettled", `Still to do: ${step.do}.`), rejected };
-    await act(step, instances, ctx);
+    try {
+      await act(step, instances, ctx);
+    } catch (error) {
+      if (!("pod" in step) || error instanceof ApiError) throw error;
+      // A pod can fail at any moment. The next run sees what became of it.
+      return { seen, rest: wait("StepFailed", `${step.do} on ${step.pod}: ${(error as Error).message}.`), rejected };
+    }
     ctx.log.info("Took a step", { step });
     if (step.do !== "record") continue;
     if (step.record.pod !== record.pod) rejected = undefined;

@@ -1,0 +1,96 @@
+import type { InputOf } from "trimtab";
+import { PersistentVolumeClaim, Secret, Service, StatefulSet } from "trimtab/kinds";
+import { inMemory } from "trimtab/testing";
+import { expect, test } from "vitest";
+import { redisCaches } from "./controller.ts";
+import { RedisCache } from "./rediscache.ts";
+
+async function given(spec: Partial<InputOf<typeof RedisCache>["spec"]>) {
+  const { client, reconcile } = inMemory(redisCaches);
+  await client.create(RedisCache, { metadata: { name: "c" }, spec: { version: "7.2", ...spec } });
+  const container = async () => (await client.get(StatefulSet, "c"))?.spec?.template.spec?.containers[0];
+  const claim = (name: string) =>
+    client.create(PersistentVolumeClaim, { metadata: { name, labels: { app: "redis", redis_cr: "c" } } });
+  return { client, container, claim, run: () => reconcile("c") };
+}
+
+test("says what it awaits, keeps polling, and writes nothing the second time", async () => {
+  const { run } = await given({ replicas: 3 });
+  const { reason, nextRunInMs } = await run();
+  expect(reason).toBe("AwaitingPods");
+  expect(nextRunInMs).toBeLessThanOrEqual(2000);
+  expect((await run()).writes).toEqual([]);
+});
+
+test("each pod gets the larger of the roles' resources", async () => {
+  const { run, container } = await given({
+    masterConfig: { resources: { requests: { cpu: "100m", memory: "1Gi" }, limits: { cpu: 1 } } },
+    slaveConfig: { resources: { requests: { cpu: "0.5" }, limits: { cpu: "900m", memory: "512Mi" } } },
+  });
+  await run();
+  expect((await container())?.resources).toEqual({
+    requests: { cpu: "0.5", memory: "1Gi" },
+    limits: { cpu: 1, memory: "1Gi" },
+  });
+});
+
+test("only checked values reach the command line", async () => {
+  const config = { "io-threads": 2, "tcp-backlog": "1\nport 1", REQUIREPASS: "x", hz: 20 };
+  const { run, container } = await given({ masterConfig: { config } });
+  const { resource } = await run();
+  expect((await container())?.args?.slice(4)).toEqual(["--io-threads", "2"]);
+  const { message } = resource?.status?.conditions?.find(({ type }) => type === "ConfigApplied") ?? {};
+  expect(message).toContain("tcp-backlog: must be");
+  expect(message).toContain('"REQUIREPASS": not a');
+});
+
+test.for([
+  ["7.2.4", "7.2.1", "7.2.1"],
+  ["7.2.4", "7.0", "7.2.4"],
+  ["8.10", "8.8-alpine", "8.10"],
+  ["7.4", "8.0", "8.0"],
+])("after %s, asking for %s runs %s", async ([ran, version, tag]) => {
+  const { client, run, container } = await given({ version });
+  await client.patch(RedisCache, "c", { status: { version: ran } }, { subresource: "status" });
+  await run();
+  expect((await container())?.image).toBe(`redis:${tag}`);
+});
+
+test("waits for passwordSecret, and then passes the password on as text", async () => {
+  const { client, run } = await given({ passwordSecret: "mine" });
+  expect((await run()).reason).toBe("SecretMissing");
+  await client.create(Secret, { metadata: { name: "mine" }, stringData: { password: 'p@ss "\n' } });
+  await run();
+  const read = async (name: string, key: string) => atob((await client.get(Secret, name))?.data?.[key] ?? "");
+  expect(decodeURIComponent(new URL(await read("c-connection", "url")).password)).toBe('p@ss "\n');
+  expect(await read("c-users", "users.conf")).not.toContain("p@ss");
+});
+
+test("supervises the pods even while a child's name is taken", async () => {
+  const { client, run } = await given({});
+  await client.create(Service, { metadata: { name: "c-replicas" } });
+  const { reason, resource } = await run();
+  expect(reason).toBe("NameClash");
+  expect(resource?.status?.replicas).toBe(0);
+});
+
+test("starts a pod for every volume that an earlier cache left", async () => {
+  const { client, run, claim } = await given({ persistence: { enabled: true } });
+  await claim("data-c-2");
+  await run();
+  expect((await client.get(StatefulSet, "c"))?.spec?.replicas).toBe(3);
+});
+
+test.for([
+  ["Retain", "Background", ["data-c-0", "other"]],
+  ["Delete", "Background", ["other"]],
+  ["Delete", "Orphan", ["data-c-0", "other"]],
+] as const)("whenDeleted %s, deleted as %s, leaves %j", async ([whenDeleted, propagationPolicy, left]) => {
+  const { client, run, claim } = await given({ persistence: { enabled: true, whenDeleted } });
+  await Promise.all([claim("data-c-0"), claim("other")]);
+  await run();
+  await client.delete(RedisCache, "c", { propagationPolicy });
+  await run();
+  expect(await client.get(RedisCache, "c")).toBeUndefined();
+  expect((await client.list(PersistentVolumeClaim)).map(({ metadata }) => metadata.name)).toEqual(left);
+});
