@@ -113,10 +113,18 @@ function cacheIn({ client, kubectl }: Pick<Scene, "client" | "kubectl">, name: s
       let most = 0;
       const watching = (async () => {
         const labels = { redis_cr: name, [ROLE_LABEL]: "master" };
-        for await (const { type, object } of await client.watch(Pod, { labels, signal: stop.signal })) {
-          if (type === "DELETED") routed.delete(object.metadata.uid);
-          else if (type !== "BOOKMARK") routed.add(object.metadata.uid);
-          most = Math.max(most, routed.size);
+        // The server ends each watch after a while.
+        for (let resourceVersion: string | undefined; !stop.signal.aborted; ) {
+          for await (const { type, object } of await client.watch(Pod, {
+            labels,
+            resourceVersion,
+            signal: stop.signal,
+          })) {
+            resourceVersion = object.metadata.resourceVersion;
+            if (type === "DELETED") routed.delete(object.metadata.uid);
+            else if (type !== "BOOKMARK") routed.add(object.metadata.uid);
+            most = Math.max(most, routed.size);
+          }
         }
       })().catch((error) => error);
       return async () => {
