@@ -1,3 +1,4 @@
+import { conditionOf } from "trimtab";
 import { Pod, Secret } from "trimtab/kinds";
 import { expect } from "vitest";
 import { type Cache, type Caches, redisTest, until } from "./support/rediscache/cache.ts";
@@ -70,6 +71,33 @@ test.concurrent("a master that was cut off comes back as a replica", slow, async
   expect(await mostRouted()).toBe(1);
 });
 
+test.concurrent(
+  "a silent master is replaced, and a second loss waits for a person",
+  slow,
+  async ({ caches, kubectl }) => {
+    const cache = await caches.start();
+    const writer = await cache.startWriter(1);
+    const old = await cache.master();
+    await cache.rewire(old, "ip link set eth0 down");
+    await cache.passes(1);
+    expect(await cache.cli(old, "role")).toMatch(/^master/);
+    expect((await writer.audit()).lostConfirmed).toEqual([]);
+
+    const master = await cache.master();
+    const last = PODS.find((pod) => pod !== old && pod !== master);
+    await cache.kill(master);
+    const stuck = await cache.reaches("AwaitingQuorum");
+    expect(stuck.status?.phase).toBe("Failed");
+    expect(stuck.status?.master).toBeUndefined();
+    const annotation = `cache.example.com/promote=${last}@2`;
+    expect(conditionOf(stuck, "Ready")?.message).toContain(annotation);
+    await kubectl("annotate", "rediscache", "cache", annotation);
+    await cache.passes(2);
+    expect(await cache.master()).toBe(last);
+    expect((await writer.audit()).lostConfirmed).toEqual([]);
+  },
+);
+
 /** Runs one operator after another until `work` ends, and kills each as soon as it has taken one step. */
 async function dyingAtEachStep(caches: Caches, work: () => Promise<unknown>): Promise<string[]> {
   const steps: string[] = [];
@@ -77,6 +105,7 @@ async function dyingAtEachStep(caches: Caches, work: () => Promise<unknown>): Pr
   const working = work().finally(() => (ended = true));
   working.catch(() => {});
   while (!ended) {
+    const before = steps.length;
     const operator = await caches.runOutside({
       wait: false,
       onLog({ msg, step }) {
@@ -88,6 +117,7 @@ async function dyingAtEachStep(caches: Caches, work: () => Promise<unknown>): Pr
     });
     await Promise.race([operator.exited, working]);
     await operator.kill();
+    expect(steps.length - before).toBeLessThanOrEqual(1);
   }
   await working;
   return steps;

@@ -40,7 +40,7 @@ test.concurrent(
   "an upgrade, a restart for config, and scaling 3, 5, 2 lose no write",
   slow,
   async ({ caches, client }) => {
-    const cache = await caches.start();
+    const cache = await caches.start({ persistence: { enabled: true } });
     const writer = await cache.startWriter(0);
     const mostRouted = cache.watchRouting();
     const everywhere = async (...args: string[]) =>

@@ -48,7 +48,10 @@ function serve(seen: Observed): Step {
     .filter(answers)
     .filter(({ server }) => (server.upstream?.silentSeconds ?? Infinity) >= seen.failoverAfterSeconds);
   if (bereft.length >= quorumOf(seen.record)) return failOver(seen, "is cut off");
-  return wait("MasterSilent", `${pod.name} does not answer. It stays master until enough replicas have lost it too.`);
+  return wait(
+    "MasterSilent",
+    `${pod.name} does not answer. It stays master until enough replicas have lost it too, or its pod is deleted.`,
+  );
 }
 
 function promote(seen: Observed): Step {

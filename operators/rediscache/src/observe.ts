@@ -15,8 +15,13 @@ export interface Peer extends Instance {
   readonly trouble?: string;
 }
 
-/** Each pod is dialled once, so a silent one costs the run one time-out. The runtime cuts the connections at its end. */
-export function observer(cache: RedisCache, ctx: PodContext, password: string): (revision?: string) => Promise<Peer[]> {
+export interface Observer extends Disposable {
+  /** Pods of another revision are outdated. */
+  observe(revision: string | undefined): Promise<Peer[]>;
+}
+
+/** Each pod is dialled once, so a silent one costs the run one time-out. */
+export function observerOf(cache: RedisCache, ctx: PodContext, password: string): Observer {
   const connections = new Map<string, Connection>();
   const troubles = new Map<string, string>();
 
@@ -40,7 +45,7 @@ export function observer(cache: RedisCache, ctx: PodContext, password: string): 
     }
   }
 
-  return async (revision) => {
+  async function observe(revision: string | undefined): Promise<Peer[]> {
     const pods = (await ctx.list(Pod, { labels: labelsOf(cache) })).filter(
       ({ metadata: { name, annotations } }) =>
         name === `${cache.metadata.name}-${ordinalOf(name)}` && annotations?.[REVISION_ANNOTATION],
@@ -49,7 +54,13 @@ export function observer(cache: RedisCache, ctx: PodContext, password: string): 
       pods.map(async (pod) => ({ pod, ...describe(pod, revision), ...(await ask(pod)) })),
     );
     return peers.sort((a, b) => a.ordinal - b.ordinal);
-  };
+  }
+
+  function close(): void {
+    for (const redis of connections.values()) redis.close();
+  }
+
+  return { observe, [Symbol.dispose]: close };
 }
 
 function describe({ metadata, status }: Pod, revision: string | undefined): Instance {

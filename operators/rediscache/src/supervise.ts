@@ -5,7 +5,7 @@ import { configure } from "./configure.ts";
 import type { Credentials } from "./credentials.ts";
 import { decide } from "./decide.ts";
 import { PROMOTE_ANNOTATION } from "./names.ts";
-import { observer, type Peer, type PodContext } from "./observe.ts";
+import { observerOf, type Peer, type PodContext } from "./observe.ts";
 import type { RedisCache, Replication } from "./rediscache.ts";
 import { settingsOf } from "./settings.ts";
 import { chosenOf, nextStamp, type Observed, type Rest, wait } from "./state.ts";
@@ -29,11 +29,11 @@ interface Brief {
 export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief): Promise<Supervised> {
   const { replicas, failoverAfterSeconds } = cache.spec;
   const forced = cache.metadata.annotations?.[PROMOTE_ANNOTATION];
-  const observe = observer(cache, ctx, brief.credentials.operator);
+  using observer = observerOf(cache, ctx, brief.credentials.operator);
   let { record } = brief;
   let rejected: readonly string[] | undefined;
   for (let steps = 0; ; steps++) {
-    const instances = await observe(brief.revision);
+    const instances = await observer.observe(brief.revision);
     const seen = { now: Date.now(), record, instances, replicas, failoverAfterSeconds, forced };
     // Before a pod follows or leads, and again when the roles change.
     rejected ??= await configureAll(cache, ctx, seen, brief.credentials);
