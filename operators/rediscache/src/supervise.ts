@@ -52,7 +52,7 @@ export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief
     }
     ctx.log.info("Took a step", { step });
     if (step.do !== "record") continue;
-    if (step.record.pod !== record.pod) rejected = undefined;
+    if (step.record.pod !== record.pod || step.record.successor !== record.successor) rejected = undefined;
     record = step.record;
   }
 }
@@ -64,10 +64,13 @@ async function configureAll(
   { password }: Credentials,
 ): Promise<string[]> {
   const { live, rejected } = settingsOf(cache.spec);
+  // A master with the replicas' maxmemory would evict at once, and a successor is a master before the record says so.
+  const leads = ({ name, server }: Peer): boolean =>
+    name === record.pod || name === record.successor || server?.role === "master";
   const objections = await Promise.all(
     instances.map((peer) =>
       // One pod's trouble must not hold up a failover among the others.
-      configure(peer, peer.name === record.pod ? live.master : live.replica, password, ctx).catch((error: Error) => {
+      configure(peer, leads(peer) ? live.master : live.replica, password, ctx).catch((error: Error) => {
         ctx.log.warn(`Could not configure ${peer.name}: ${error.message}`);
         return [];
       }),
