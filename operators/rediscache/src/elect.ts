@@ -35,12 +35,16 @@ function mostAdvanced(copies: readonly Answering[], record: Replication, vouched
     copies.some(
       ({ server }) => position && server.position?.id === position.id && server.position.offset > position.offset,
     );
+  const lastBeat = Math.max(
+    0,
+    ...copies.map(({ server: { stamp } }) => (stamp?.epoch === record.epoch ? stamp.beat : 0)),
+  );
 
   function rank({ name, server: { stamp, position, empty }, terminating, outdated, ordinal }: Answering): number[] {
     const wasMaster = name === record.pod;
-    // A current copy with no stamp has lost it to FLUSHALL or eviction, which came after the stamp was written.
+    // A current copy with no stamp has lost it to FLUSHALL or eviction. Nothing says when, so it ties with the latest.
     const current = position ? position.id === record.replicationId : wasMaster && !empty;
-    const age = stamp ? [stamp.epoch, stamp.beat] : current ? [record.epoch, Infinity] : [0, Number(!empty)];
+    const age = stamp ? [stamp.epoch, stamp.beat] : current ? [record.epoch, lastBeat] : [0, Number(!empty)];
     // Between two stamps, a quorum has every confirmed write, while a restarted master may have lost its file's end.
     const fuller = [vouched && position !== undefined, wasMaster, position !== undefined].map(Number);
     // An outdated master can feed newer replicas. The reverse may fail.
