@@ -34,6 +34,7 @@ export interface Sighting extends Place {
 export class Memory {
   failures = 0;
   waitingSince: number | undefined;
+  stalledFor: string | undefined;
   /** The earliest time that `ctx.requeueAfter` has asked for. */
   requeueAt: number | undefined;
   /** The uid that was seen with the `orphan` finalizer, which the garbage collector soon takes off. */

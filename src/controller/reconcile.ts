@@ -55,6 +55,7 @@ export async function reconcile(run: Run): Promise<Reconciled> {
     else if (!isOutage(error)) run.log.warn("The status was not written", { error });
   }
   log(run, outcome);
+  logStall(run, outcome);
   await Promise.all(recording);
   return { outcome, settled };
 }
@@ -109,8 +110,14 @@ function noticeOf(run: Run, outcome: Outcome, written: [WithStatus, WithStatus] 
   return { type: "Normal", reason: after.reason, message: after.message };
 }
 
+/** Once for each cause: `ctx.requeueAfter` may poll a stalled resource for days. */
+function logStall({ log, memory }: Run, outcome: Outcome): void {
+  const stall = outcome.type === "stalled" ? outcome : undefined;
+  if (stall && stall.message !== memory.stalledFor) log.warn(`Stalled: ${stall.message}`, { reason: stall.reason });
+  memory.stalledFor = stall?.message;
+}
+
 export function log({ log, shared }: Pick<Run, "log" | "shared">, outcome: Outcome): void {
-  if (outcome.type === "stalled") log.warn(`Stalled: ${outcome.message}`, { reason: outcome.reason });
   if (outcome.type !== "failed") return;
   const { error, message } = outcome;
   // The watches have said it once for all resources.

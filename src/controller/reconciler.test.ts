@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { memoryCluster, reconciling } from "../../test/support/reconciling.ts";
 import { Thing } from "../../test/support/things.ts";
+import { createLogger } from "../base/logger.ts";
 import { ConfigMap } from "../kinds/core.ts";
 import { defineController } from "./define-controller.ts";
+import { TerminalError } from "./outcome.ts";
 import { watch } from "./watch.ts";
 
 describe("a resource's write to itself", () => {
@@ -59,4 +61,20 @@ test("a write to an object that was read outside the cache's filter does not wak
   expect(await isWoken("a")).toBe(false);
   await client.patch(ConfigMap, "far", { data: { count: "7" } });
   expect(await isWoken("a")).toBe(true);
+});
+
+test("a resource that is polled while stalled is logged once for each cause", async () => {
+  const { backend, client } = memoryCluster();
+  const lines: string[] = [];
+  const log = createLogger({ level: "warn", format: "json", write: (line) => lines.push(JSON.parse(line).msg) });
+  const stalling = defineController(Thing, {
+    reconcile: ({ spec }) => Promise.reject(new TerminalError("No", spec.text)),
+  });
+  await client.create(Thing, { metadata: { name: "a" } });
+  const { run } = await reconciling(stalling, backend, { log });
+  await run("a");
+  await run("a");
+  await client.patch(Thing, "a", { spec: { text: "two" } });
+  await run("a");
+  expect(lines).toEqual(["Stalled: one", "Stalled: two"]);
 });
