@@ -48,3 +48,16 @@ test("gives neither rights nor pods to a ServiceAccount that is not its own", as
   ]);
   expect([...(await client.list(RoleBinding)), ...(await client.list(CronJob))]).toEqual([]);
 });
+
+test("stalls on a URL for which the checker would refuse the whole file, and keeps the targets that it has", async () => {
+  const { client, reconcile } = inMemory(opsChecks);
+  await client.create(OpsCheck, check);
+  await reconcile("health");
+  // The API server's isURL takes any number for a port.
+  const mistyped = { type: "http", name: "a", url: "http://me:hunter2@shop:80800/" } as const;
+  await client.patch(OpsCheck, "health", { spec: { targets: [mistyped] } });
+  const { resource } = await reconcile("health");
+  expect(conditionOf(resource, "Stalled")?.message).toMatch(/targets.*url.*must be a URL/);
+  expect(JSON.stringify(resource?.status)).not.toContain("hunter2");
+  expect((await client.get(ConfigMap, "health"))?.data?.["targets.json"]).toContain("kubernetes_pods");
+});

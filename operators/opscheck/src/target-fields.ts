@@ -13,7 +13,8 @@ export const name = z.string().min(1).max(63);
 export const url = z
   .string()
   .max(2048)
-  .regex(/^https?:\/\/[^ /?#]/, "must start with http:// or https:// and a host");
+  .regex(/^https?:\/\/[^ /?#]/, "must start with http:// or https:// and a host")
+  .refine((text) => URL.canParse(text), "must be a URL");
 export const expectedStatus = z.int().min(200).max(599);
 export const address = z
   .string()

@@ -19,7 +19,7 @@ const TYPES = [
   z.strictObject({
     type: z.literal("http"),
     ...common,
-    url: field.url.refine((url) => URL.canParse(url), "must be a URL"),
+    url: field.url,
     expected_status: field.expectedStatus.optional(),
   }),
   z.strictObject({
