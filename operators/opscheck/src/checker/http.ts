@@ -36,10 +36,10 @@ export async function checkHttp(target: TargetOf<"http">, network: Network): Pro
 /** Each has a connection of its own, so that a check also shows that the server takes new ones. */
 function request(url: URL, network: Network): Promise<IncomingMessage> {
   const get = url.protocol === "https:" ? getHttps : getHttp;
-  const { signal, lookup } = network;
+  const { signal, dial } = network;
   network.waitsFor("a connection");
   return new Promise((resolve, reject) => {
-    get(url, { signal, lookup, agent: false, headers: { "user-agent": "ops-checker" } }, resolve)
+    get(url, { signal, ...dial, agent: false, headers: { "user-agent": "ops-checker" } }, resolve)
       .on("socket", (socket) => followSteps(socket, network))
       .on("error", reject)
       .on("close", () => reject(new Error("the connection closed without a reply")));

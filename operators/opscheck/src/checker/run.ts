@@ -6,6 +6,8 @@ import { checkPods } from "./pods.ts";
 import { Resolver } from "./resolver.ts";
 import { checkCertificate, checkTcp, type Network } from "./sockets.ts";
 
+const MAX_MS_PER_ADDRESS = 2000;
+
 export interface CheckResult {
   readonly name: string;
   readonly type: Target["type"];
@@ -38,9 +40,13 @@ async function runCheck(target: Target, resolver: Resolver): Promise<CheckResult
     waitsFor(next): void {
       step = next;
     },
-    lookup(...query): void {
-      step = "DNS";
-      resolver.lookup(signal, ...query);
+    dial: {
+      lookup(...query): void {
+        step = "DNS";
+        resolver.lookup(signal, ...query);
+      },
+      // Node drops an address for good after 250 ms, which fails a far host whose last address has no route.
+      autoSelectFamilyAttemptTimeout: Math.ceil(Math.min((timeout_seconds * 1000) / 4, MAX_MS_PER_ADDRESS)),
     },
   };
   const timer = setTimeout(() => {

@@ -8,7 +8,8 @@ const DAY_MS = 86_400_000;
 /** How one check connects. */
 export interface Network {
   readonly signal: AbortSignal;
-  readonly lookup: LookupFunction;
+  /** Options for each socket. */
+  readonly dial: { readonly lookup: LookupFunction; readonly autoSelectFamilyAttemptTimeout: number };
   /** Notes the step that the check has come to, for a time-out to name. */
   waitsFor(step: string): void;
 }
@@ -36,18 +37,17 @@ async function whenOpen(socket: Socket, event: string, network: Network, inspect
 }
 
 export async function checkTcp({ address }: TargetOf<"tcp">, network: Network): Promise<string> {
-  const socket = connect({ ...split(address), lookup: network.lookup });
+  const socket = connect({ ...split(address), ...network.dial });
   return whenOpen(socket, "connect", network, () => `connected to ${address}`);
 }
 
 export async function checkCertificate(target: TargetOf<"cert">, network: Network): Promise<string> {
-  const { lookup } = network;
   const { host, port } = split(target.address);
   // Nothing is sent. The handshake may finish with a bad certificate, so that all of its faults can be named.
   const socket = connectTls({
     host,
     port,
-    lookup,
+    ...network.dial,
     servername: isIP(host) ? undefined : host,
     rejectUnauthorized: false,
   });
