@@ -25,7 +25,8 @@ export async function checkHttp(target: TargetOf<"http">, network: Network): Pro
       if (expectsRedirect || !REDIRECTS.has(statusCode) || !headers.location) {
         throw new Error(`${found}, expected ${expected ?? "2xx"}`);
       }
-      url = redirected(url, headers.location);
+      // Node reads headers as Latin-1, and browsers read this one as UTF-8.
+      url = redirected(url, Buffer.from(headers.location, "latin1").toString());
     } finally {
       response.destroy();
     }

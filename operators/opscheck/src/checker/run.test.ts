@@ -41,3 +41,15 @@ test("does not give up on a host's first address after a quarter of a second", a
     "status 200",
   ]);
 });
+
+test("follows a redirect whose location is in UTF-8", async () => {
+  const location = Buffer.from("/café").toString("latin1");
+  const address = await listen(
+    createServer(({ url }, response) => {
+      if (url === "/") response.writeHead(302, { location }).end();
+      else response.writeHead(url === "/caf%C3%A9" ? 200 : 404).end();
+    }),
+  );
+  const [result] = await runChecks([{ ...common, type: "http", url: `http://${address}` }], 1);
+  expect(result?.message).toBe("status 200 after 1 redirect");
+});
