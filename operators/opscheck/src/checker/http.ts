@@ -7,6 +7,8 @@ import { followSteps, type Network } from "./sockets.ts";
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const MAX_REDIRECTS = 10;
 const MAX_BODY_MIB = 16;
+/** Cookies and a content security policy can pass Node's 16 KiB. */
+const MAX_HEADER_BYTES = 64 * 1024;
 
 export async function checkHttp(target: TargetOf<"http">, network: Network): Promise<string> {
   const expected = target.expected_status;
@@ -38,9 +40,10 @@ export async function checkHttp(target: TargetOf<"http">, network: Network): Pro
 function request(url: URL, network: Network): Promise<IncomingMessage> {
   const get = url.protocol === "https:" ? getHttps : getHttp;
   const { signal, dial } = network;
+  const headers = { "user-agent": "ops-checker" };
   network.waitsFor("a connection");
   return new Promise((resolve, reject) => {
-    get(url, { signal, ...dial, agent: false, headers: { "user-agent": "ops-checker" } }, resolve)
+    get(url, { signal, ...dial, agent: false, maxHeaderSize: MAX_HEADER_BYTES, headers }, resolve)
       .on("socket", (socket) => followSteps(socket, network))
       .on("error", reject)
       .on("close", () => reject(new Error("the connection closed without a reply")));

@@ -53,3 +53,15 @@ test("follows a redirect whose location is in UTF-8", async () => {
   const [result] = await runChecks([{ ...common, type: "http", url: `http://${address}` }], 1);
   expect(result?.message).toBe("status 200 after 1 redirect");
 });
+
+test.for<[number, string]>([
+  [60, "status 200"],
+  [65, "Parse Error: Header overflow"],
+])("says of %i KiB of headers: %s", async ([kib, message]) => {
+  const policy = "x".repeat(kib * 1024);
+  const address = await listen(
+    createServer((_request, response) => response.setHeader("content-security-policy", policy).end()),
+  );
+  const [result] = await runChecks([{ ...common, type: "http", url: `http://${address}` }], 1);
+  expect(result?.message).toBe(message);
+});
