@@ -11,6 +11,7 @@ const reported = (ok: boolean, ...names: string[]) =>
   exited(ok ? 0 : 1, encodeReport(names.map((name) => ({ name, ok, message: "status\n503", duration_ms: 1 }))));
 const [passed, failed, running] = [reported(true, "api"), reported(false, "api"), container({ running: {} })];
 const noImage = container({ waiting: { reason: "ErrImagePull", message: "not found" } });
+const creating = container({ waiting: { reason: "ContainerCreating" } });
 const killed = { ...exited(137), metadata: { deletionTimestamp: at(9) } };
 const refusal = (minute: number) => ({ message: "exceeded quota", lastTimestamp: at(minute) }) as CoreEvent;
 
@@ -47,6 +48,12 @@ test.for<[string, Run[][], string | RegExp]>([
   ["a missing image, over an older pass", [[run(1, passed), run(2, noImage)]], /Unknown ImagePullFailed.*not found/],
   ["a pass, over an older stuck run", [[run(1, noImage)], [run(1, noImage), run(2, passed)]], "true"],
   ["a stuck run that starts after all", [[run(1, noImage)], [run(1, running)]], "Unknown NoRunYet"],
+  ["a pod that is being set up", [[run(1, creating)]], "Unknown NoRunYet"],
+  [
+    "a pod that cannot be set up",
+    [[{ ...run(1, creating), warning: { message: "no such volume" } as CoreEvent }]],
+    /Unknown PodNotStarting.*no such volume/,
+  ],
   ["a refused pod", [[{ ...run(1), refusal: refusal(1) }]], /PodRefused.*exceeded quota/],
   ["no old refusal once there is a pod", [[{ ...run(1, running), refusal: refusal(1) }]], "NoRunYet"],
   [

@@ -9,6 +9,8 @@ export interface Run {
   readonly pod?: Pod;
   /** The latest refusal to create its pod. A Job's status does not tell of these. */
   readonly refusal?: CoreEvent;
+  /** The latest warning about a pod that is being set up. Its status does not tell of a failed mount or network. */
+  readonly warning?: CoreEvent;
 }
 
 export interface Runs {
@@ -65,8 +67,12 @@ function stateOf(pod: Pod | undefined): NonNullable<NonNullable<Pod["status"]>["
   return pod?.status?.containerStatuses?.find(({ name }) => name === CONTAINER)?.state;
 }
 
+export function isBeingSetUp(pod: Pod): boolean {
+  return ["ContainerCreating", "PodInitializing"].includes(stateOf(pod)?.waiting?.reason ?? "");
+}
+
 /** What keeps the run from starting. */
-function obstacleTo({ job, pod, refusal }: Run, known: StuckRun | undefined): StuckRun | undefined {
+function obstacleTo({ job, pod, refusal, warning }: Run, known: StuckRun | undefined): StuckRun | undefined {
   const jobName = job.metadata.name;
   const stuck = (reason: string, cause = ""): StuckRun => ({
     jobName,
@@ -79,6 +85,7 @@ function obstacleTo({ job, pod, refusal }: Run, known: StuckRun | undefined): St
   if (reason?.includes("Image"))
     return stuck("ImagePullFailed", `${pod.spec?.containers[0]?.image}: ${message ?? reason}`);
   if (reason?.endsWith("Error")) return stuck("ContainerFailed", message ?? reason);
+  if (warning) return stuck("PodNotStarting", warning.message);
   const unscheduled = pod.status?.conditions?.find(({ type, status }) => type === "PodScheduled" && status === "False");
   return unscheduled && stuck("Unschedulable", unscheduled.message);
 }

@@ -2,7 +2,7 @@
 import { conditionOf, defineController, watch } from "trimtab";
 import { CoreEvent, Job, Pod } from "trimtab/kinds";
 import { CHECK_UID_LABEL } from "./children.ts";
-import { healthOf, judge, type Run } from "./judge.ts";
+import { healthOf, isBeingSetUp, judge, type Run } from "./judge.ts";
 import type { CheckMetrics } from "./metrics.ts";
 import { OpsCheck } from "./opscheck.ts";
 
@@ -21,13 +21,19 @@ export const runs = defineController(OpsCheck, {
   ],
 
   async reconcile(check, ctx, { metrics }: { metrics: CheckMetrics }): Promise<void> {
-    const latestRefusal = async (about: string): Promise<CoreEvent | undefined> => {
-      const events = await ctx.list(CoreEvent, { index: ["about", about] });
-      return events.toSorted((a, b) => (a.lastTimestamp ?? "").localeCompare(b.lastTimestamp ?? "")).at(-1);
+    const latestRefusal = async (about: string): Promise<CoreEvent | undefined> =>
+      latest(await ctx.list(CoreEvent, { index: ["about", about] }));
+    // Asked for, since caching every pod's warnings would cost far more than these few requests.
+    const latestWarning = async ({ metadata }: Pod): Promise<CoreEvent | undefined> => {
+      ctx.requeueAfter("10s");
+      return latest(
+        await ctx.client.list(CoreEvent, { fields: { "involvedObject.uid": metadata.uid, type: "Warning" } }),
+      );
     };
     const observe = async (job: Job): Promise<Run> => {
       const [pod] = await ctx.list(Pod, { index: ["owner", job.metadata.uid] });
-      return { job, pod, refusal: await latestRefusal(job.metadata.uid) };
+      const warning = pod && isBeingSetUp(pod) ? await latestWarning(pod) : undefined;
+      return { job, pod, warning, refusal: await latestRefusal(job.metadata.uid) };
     };
     const jobs = await ctx.list(Job, { labels: { [CHECK_UID_LABEL]: check.metadata.uid } });
     const judged = judge(
@@ -47,3 +53,7 @@ export const runs = defineController(OpsCheck, {
 
   forget: (check, { metrics }): void => metrics.forget(check),
 });
+
+function latest(events: readonly CoreEvent[]): CoreEvent | undefined {
+  return events.toSorted((a, b) => (a.lastTimestamp ?? "").localeCompare(b.lastTimestamp ?? "")).at(-1);
+}

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { conditionOf, type InputOf } from "trimtab";
-import { ConfigMap, CronJob, Job, Namespace, ResourceQuota, Role, RoleBinding } from "trimtab/kinds";
+import { ConfigMap, CoreEvent, CronJob, Job, Namespace, Pod, ResourceQuota, Role, RoleBinding } from "trimtab/kinds";
 import { type Cluster, eventually, type RunningOperator, runOperator, startCluster } from "trimtab/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import operator from "../src/operator.ts";
@@ -245,6 +245,17 @@ describe("in every namespace", () => {
     await run("first");
     await reaches("Healthy", "ImagePullFailed", "checker:1: no such tag");
     await reaches("Healthy", "DeadlineExceeded", /within 6 s.*no such tag/);
+  });
+
+  test.concurrent("says why a run cannot start: a volume that does not mount", async () => {
+    const { namespace, client, apply, run, reaches } = await inNamespace();
+    await cluster.node.holdImage("checker:1", { namespace });
+    await apply();
+    await run("first");
+    const { name, uid } = await eventually(async () => (await client.list(Pod))[0]?.metadata ?? false);
+    const involvedObject = { kind: "Pod", name, namespace, uid };
+    await client.create(CoreEvent, { metadata: { name }, involvedObject, type: "Warning", message: "no such volume" });
+    await reaches("Healthy", "PodNotStarting", "no such volume");
   });
 
   test.concurrent.for([
