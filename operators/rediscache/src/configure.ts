@@ -31,6 +31,9 @@ export async function configure(
   const objections = await Promise.all(
     [...new Map([...defaults, ...settings])].map(async ([key, value]) => {
       const objection = await redis.set(key, value);
+      // A pod that has restarted has no earlier value to keep, and without one it would grow until it is killed.
+      if (objection && key === "maxmemory" && limit && (await redis.setting(key)) === "0")
+        await redis.set(key, defaultMaxMemory(limit));
       return objection && settings.has(key) ? [`${key}: ${objection}`] : [];
     }),
   );
