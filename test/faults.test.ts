@@ -204,7 +204,7 @@ describe.concurrent("requests", () => {
     await using running = await runOperator(cluster, operator, { kubeconfig: cluster.kubeconfig, wait: false });
     for (const round of [1, 2]) {
       if (round > 1) await cluster.stopApiServer();
-      await eventually(() => waits().length === round);
+      await eventually(() => expect(waits()).toEqual(Array(round).fill("Waiting for the API server")));
       expect((await running.fetch("/healthz")).status).toBe(200);
       await cluster.startApiServer();
       await eventually(() =>
@@ -213,7 +213,10 @@ describe.concurrent("requests", () => {
       await eventually(async () =>
         expect((await cluster.client.get(ConfigMap, "a"))?.data).toEqual({ text: `round ${round}` }),
       );
-      await eventually(() => running.logs.filter(({ msg }) => msg === "Every watch is running").length === round);
+      // The run too must have ended, or the next outage would cut it off, which is a failure worth a line of its own.
+      const count = (line: string) =>
+        running.logs.filter(({ msg, writes }) => msg === line && String(writes) !== "").length;
+      await eventually(() => expect([count("Every watch is running"), count("Reconciled")]).toEqual([round, round]));
     }
     expect(waits()).toEqual(["Waiting for the API server", "Waiting for the API server"]);
   });

@@ -31,6 +31,8 @@ export class Informer {
   #phase: "listing" | "watching" = "listing";
   #synced = false;
   #failures = 0;
+  /** One is in the ordinary course of things, above all after an outage. */
+  #expiries = 0;
   #step: Lifetime | undefined;
   #awaitingList: (() => void)[] = [];
   #onProblem: () => void = () => {};
@@ -131,7 +133,7 @@ export class Informer {
     if (kindMissing && this.selection.optional) {
       this.#listed(new Map(), this.store.version);
       this.#setProblem(undefined);
-    } else if (!expired || this.#failures > 2) {
+    } else if (!expired || ++this.#expiries > 2) {
       this.#setProblem({ error, since: this.problem?.since ?? this.#clock.now() });
     }
     return Math.max(this.#nextDelay(), (error instanceof ApiError && error.retryAfterMs) || 0);
@@ -144,6 +146,7 @@ export class Informer {
 
   #healthy(): void {
     this.#failures = 0;
+    this.#expiries = 0;
     this.#setProblem(undefined);
   }
 

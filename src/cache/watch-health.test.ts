@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
 import { FakeClock } from "../../test/support/fake-clock.ts";
-import { silentLogger } from "../base/logger.ts";
+import { createLogger, silentLogger } from "../base/logger.ts";
 import { lifetime } from "../base/signals.ts";
 import type { Backend } from "../client/backend.ts";
-import { ConnectionError } from "../client/errors.ts";
+import { ApiError, ConnectionError } from "../client/errors.ts";
 import { ConfigMap, Service } from "../kinds/core.ts";
 import type { Kind } from "../resource/kind.ts";
 import { MemoryBackend } from "../testing/memory/memory-backend.ts";
 import { Caches } from "./caches.ts";
 
-async function watching(broken: Set<Kind>, fault: Backend["watch"]) {
+async function watching(broken: Set<Kind>, fault: Backend["watch"], log = silentLogger) {
   const clock = new FakeClock();
   const server = new MemoryBackend();
   const backend: Backend = {
@@ -18,7 +18,7 @@ async function watching(broken: Set<Kind>, fault: Backend["watch"]) {
   };
   const { signal, abort } = lifetime();
   onTestFinished(() => abort());
-  const caches = new Caches(backend, silentLogger, clock, signal);
+  const caches = new Caches(backend, log, clock, signal);
   for (const kind of [ConfigMap, Service]) caches.informer({ kind });
   await caches.start();
   return { clock, check: () => caches.health.check() };
@@ -46,4 +46,24 @@ test("an outage of the whole server does not, as a restart would not help", asyn
   const { clock, check } = await watching(new Set([ConfigMap, Service]), refused);
   await clock.advance(600_000);
   expect(check).not.toThrow();
+});
+
+test("a version that expired during an outage is no second problem", async () => {
+  const lines: string[] = [];
+  const log = createLogger({ level: "warn", format: "json", write: (line) => lines.push(JSON.parse(line).msg) });
+  const broken = new Set<Kind>([Service]);
+  let isDown = true;
+  const { clock } = await watching(
+    broken,
+    (request) => {
+      if (isDown) return refused();
+      broken.clear();
+      return Promise.reject(new ApiError(request, { code: 410, message: "too old resource version" }, "the server"));
+    },
+    log,
+  );
+  await clock.advance(30_000);
+  isDown = false;
+  await clock.advance(30_000);
+  expect([broken.size, lines]).toEqual([0, ["Waiting for the API server"]]);
 });
