@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { Thing } from "../../../test/support/things.ts";
+import { ConfigMap } from "../../kinds/core.ts";
+import { inMemory } from "../../testing/in-memory.ts";
+import { defineController } from "../define-controller.ts";
+
+// Users' clusters hold these. A change here orphans their children, or rewrites every one of them at an upgrade.
+test("what ties a child to its resource keeps its stored form", async () => {
+  const { client, reconcile } = inMemory(
+    defineController(Thing, {
+      owns: [ConfigMap],
+      reconcile: async (_thing, ctx) => void (await ctx.apply(ConfigMap, { data: { a: "b" } }, { lifetime: "kept" })),
+    }),
+  );
+  await client.create(Thing, { metadata: { name: "a" } });
+  await reconcile("a");
+  const { labels, annotations, managedFields } = ((await client.get(ConfigMap, "a")) as ConfigMap).metadata;
+  expect({ labels, annotations, manager: managedFields?.[0]?.manager }).toMatchInlineSnapshot(`
+    {
+      "annotations": {
+        "trimtab.dev/applied": "2896bc59e910a445d7cc",
+        "trimtab.dev/child": "{"controller":"test-operator/thing","owner":"default/a","lifetime":"kept","self":"ConfigMap/default/a"}",
+      },
+      "labels": {
+        "app.kubernetes.io/managed-by": "test-operator",
+        "trimtab.dev/owner": "3cd839b8777481b8cb68",
+      },
+      "manager": "test-operator/thing",
+    }
+  `);
+});
