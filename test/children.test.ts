@@ -48,6 +48,7 @@ describe.concurrent("ctx.apply", () => {
         const child = await scene.client.get(ConfigMap, "a");
         expect(child?.data).toEqual(data);
         expect(child?.metadata.labels).toHaveProperty(["app.kubernetes.io/managed-by"]);
+        expect(child?.metadata.annotations).toHaveProperty(["trimtab.dev/child"]);
         expect(child?.metadata.ownerReferences).toHaveLength(1);
       });
     await scene.client.patch(ConfigMap, "a", { data: { theirs: "x" } });

@@ -169,6 +169,9 @@ describe.concurrent("deleting a resource", () => {
     await scene.ready("a");
     const before = scene.writes().length;
     await scene.client.delete(Namespace, scene.namespace);
+    // Admission hears of it through a watch.
+    const probe = () => scene.client.create(Secret, { metadata: { name: "probe" } }, { dryRun: true });
+    await eventually(() => expect(probe()).rejects.toThrow("being terminated"));
     await scene.client.delete(Secret, "a");
     await scene.reason("a", "NamespaceTerminating");
     await eventually(async () => expect(await scene.client.get(Namespace, scene.namespace)).toBeUndefined(), {

@@ -34,7 +34,10 @@ describe.concurrent("outcomes", () => {
       expect(summary(thing)).toEqual(conditions);
       expect(thing.status).toMatchObject({ note: text, observedGeneration: thing.metadata.generation });
     }
-    expect(scene.runs("a").filter(({ outcome }) => outcome === "stalled")).toHaveLength(1);
+    // The first may be the failure's retry. After that, only a change runs it.
+    const [stalled, ...again] = scene.runs("a").filter(({ outcome }) => outcome === "stalled");
+    expect(stalled).toBeDefined();
+    expect(again.flatMap(({ causes }) => causes)).not.toContain("start-up or timer");
     const events = (await scene.client.list(CoreEvent)).map(({ type, reason }) => `${type} ${reason}`);
     expect(events.sort()).toEqual(["Normal Reconciled", "Warning Hopeless", "Warning ReconcileError"]);
   });

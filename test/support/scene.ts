@@ -67,6 +67,9 @@ export async function stage(test: Pick<TestContext, "onTestFinished">, ...contro
       eventually(async () => {
         const thing = await client.get(Thing, name);
         expect(conditionOf(thing, type)).toMatchObject({ reason, observedGeneration: thing?.metadata.generation });
+        // A write can be read back before its reply has passed the proxy.
+        const lastWrite = proxy.writes.findLast((write) => write.name === name && write.subresource === "status");
+        expect(lastWrite === undefined || lastWrite.code !== undefined).toBe(true);
         return thing as Thing;
       }),
     ready: (name: string) => scene.reason(name, "Reconciled"),
