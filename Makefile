@@ -14,10 +14,11 @@ demo: package
 test: lint build
 	@$(if $(RELEASE),$(call each-operator,$(BIN)/trimtab diff $(RELEASE)))
 	@$(call each-operator,$(BIN)/trimtab manifests --check)
-	$(BIN)/vitest run
+	$(BIN)/vitest run --project types --project unit --project cluster
 
-## Runs the operators as pods on a real node: see docs/real-node.md for ONLY, TEST, KEEP and KIND.
+## Installs the package as users do, then runs the operators as pods on a real node: see docs/real-node.md for ONLY, TEST, KEEP and KIND.
 e2e: build
+	$(if $(ONLY)$(TEST)$(KEEP),,$(BIN)/vitest run --project install)
 	@exec node --import tsx e2e/harness/main.ts $(if $(ONLY),--only "$$ONLY") $(if $(TEST),--test "$$TEST") $(if $(KEEP),--keep) $(if $(KIND),--kind "$$KIND")
 
 ## Removes the node that KEEP=1 left up.
