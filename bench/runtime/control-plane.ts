@@ -26,6 +26,9 @@ const WATCHES_ONLY = {
 };
 // The API server is the limit, so it is given memory in exchange for time.
 const FEWER_COLLECTIONS = ["GOGC=400", "GOMEMLIMIT=4GiB"];
+// The newer allocator counts every address for each new Service. At 10,000 that is most of the API server's work, and
+// hides the differences between contenders. From 1.34 on, only an emulated 1.33 can do without it.
+const OLDER_ADDRESS_ALLOCATOR = ["--emulated-version=1.33", "--feature-gates=MultiCIDRServiceAllocator=false"];
 
 export interface Plane {
   readonly folder: string;
@@ -104,7 +107,8 @@ export class Seed {
       await etcd.until(() => etcd.log().includes("ready to serve client requests"));
 
       const port = await freePort();
-      const command = [...FEWER_COLLECTIONS, this.#binaries.apiServer, ...apiServerFlags(port, etcdUrl, audit)];
+      const serverFlags = [...apiServerFlags(port, etcdUrl, audit), ...OLDER_ADDRESS_ALLOCATOR];
+      const command = [...FEWER_COLLECTIONS, this.#binaries.apiServer, ...serverFlags];
       const apiServer = new Component("/usr/bin/env", command, folder);
       stack.push(() => apiServer.stop());
       await apiServer.until(() => apiServer.log().includes("Serving securely"));
