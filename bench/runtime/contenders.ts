@@ -56,13 +56,17 @@ function condaNode(major: number): Promise<string> {
 async function trimtab(node: string, nodeFlags: readonly string[]): Promise<Program> {
   const [container] = parse(await readFile(join(OPERATOR, "config/manager/manager.yaml"), "utf8")).spec.template.spec
     .containers as [{ command?: string[]; env?: { name: string; value?: string }[] }];
-  const entrypoint = (await readFile(join(OPERATOR, "Dockerfile"), "utf8")).match(/^ENTRYPOINT (.*)$/m)?.[1] ?? "";
+  const dockerfile = await readFile(join(OPERATOR, "Dockerfile"), "utf8");
+  const entrypoint = dockerfile.match(/^ENTRYPOINT (.*)$/m)?.[1] ?? "";
   const shipped = (container.command ?? (JSON.parse(entrypoint) as string[])).filter((word) => word.startsWith("--"));
   const bundle = join(OPERATOR, "dist/operator.mjs");
   return {
     version: `Node ${(await run(node, ["--print", "process.versions.node"])).trim()}`,
     command: [node, ...shipped, ...nodeFlags, bundle, WORKERS, "--health-probe-bind-address=0"],
-    env: Object.fromEntries(container.env?.flatMap(({ name, value }) => (value ? [[name, value]] : [])) ?? []),
+    env: Object.fromEntries([
+      ...[...dockerfile.matchAll(/^ENV (\w+)=(\S+)$/gm)].map(([, name, value]) => [name, value]),
+      ...(container.env?.flatMap(({ name, value }) => (value ? [[name, value]] : [])) ?? []),
+    ]),
     readyLine: '"Started"',
   };
 }

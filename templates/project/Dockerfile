@@ -6,6 +6,9 @@ FROM ${BASE_IMAGE}
 WORKDIR /app
 COPY dist/*.mjs dist/*.mjs.map ./
 
+# Otherwise glibc keeps freed memory for each of Node's threads.
+ENV MALLOC_ARENA_MAX=1
+
 # A number, so that Kubernetes can tell that it is not root.
 USER 65532:65532
 ENTRYPOINT ["node", "/app/operator.mjs"]
