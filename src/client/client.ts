@@ -163,7 +163,7 @@ export class Client {
   /** Starts the deletion, and returns whether there was such an object. */
   async delete(kind: Kind, target: Target, options: DeleteOptions = {}): Promise<boolean> {
     const { signal, resourceVersion, propagationPolicy = "Background", gracePeriodSeconds } = options;
-    const uid = options.uid ?? (targetKey(target) as MetadataInput).uid;
+    const uid = options.uid ?? uidOf(target);
     const body = { propagationPolicy, gracePeriodSeconds, preconditions: { uid, resourceVersion } };
     try {
       await this.#send({ verb: "delete", ...this.#locate(kind, target), body, signal });
@@ -233,6 +233,10 @@ export class Client {
 function targetKey(target: Target): ObjectKey {
   if (typeof target === "string") return { name: target };
   return "metadata" in target ? target.metadata : target;
+}
+
+export function uidOf(target: Target): string | undefined {
+  return (targetKey(target) as MetadataInput).uid;
 }
 
 export function locate(kind: Kind, target: Target, defaultNamespace: string | undefined): ObjectKey {

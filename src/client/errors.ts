@@ -50,6 +50,11 @@ export function hasCode(error: unknown, ...codes: number[]): error is ApiError {
   return error instanceof ApiError && codes.includes(error.code);
 }
 
+/** The write named a uid, and another object has taken the name since. */
+export function isReplaced(error: unknown): boolean {
+  return hasCode(error, 422) && error.causes.some(({ field }) => field === "metadata.uid");
+}
+
 export function describeRequest(request: ApiRequest): string {
   const { verb, kind, namespace, subresource, patchType, body } = request;
   const action = patchType === "apply" ? "apply" : verb;

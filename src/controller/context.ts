@@ -109,7 +109,10 @@ interface ClusterCalls<in Read extends Kind, in Owned extends Kind, in Written e
     kind: K,
     fields: DeepPartial<InputOf<K>> & { readonly metadata: ObjectKey },
   ): Promise<ObjectOf<K>>;
-  /** A JSON merge patch, or a JSON patch. A merge patch that would change nothing is not sent. */
+  /**
+   * A JSON merge patch, or a JSON patch. A merge patch that would change nothing is not sent. Given an object, it never
+   * reaches a later one of that name.
+   */
   patch<K extends Written>(
     kind: K,
     target: Target,

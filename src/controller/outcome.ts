@@ -1,5 +1,5 @@
 import { toError } from "../base/errors.ts";
-import { ApiError, hasCode } from "../client/errors.ts";
+import { ApiError, hasCode, isReplaced } from "../client/errors.ts";
 
 /** What `ctx.waiting` makes. Return it from `reconcile` or `cleanup`. */
 export class Waiting {
@@ -70,7 +70,7 @@ export function outcomeOfThrow(thrown: unknown): Outcome {
   if (error instanceof ApiError && error.causes.some(({ reason }) => reason === "NamespaceTerminating")) {
     return new Waiting("NamespaceTerminating", "The namespace is being deleted, so nothing can be created in it.");
   }
-  if (hasCode(error, 409) && error.reason === "Conflict")
+  if (isReplaced(error) || (hasCode(error, 409) && error.reason === "Conflict"))
     return { type: "conflict", reason: "Conflict", message, error };
   return { type: "failed", reason: error instanceof TimeoutError ? "Timeout" : "ReconcileError", message, error };
 }

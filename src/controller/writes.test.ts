@@ -47,3 +47,25 @@ test.for([
   const { outcome, writes } = await reconcile("a");
   expect([outcome, writes.length]).toEqual(["done", sent]);
 });
+
+test.for([
+  ["a merge patch", { metadata: { labels } }],
+  ["a JSON patch", [{ op: "add", path: "/metadata/labels", value: labels }]],
+] as const)("%s of an object does not reach a later one of its name", async ([, patch]) => {
+  const { client, reconcile } = inMemory(
+    defineController(Thing, {
+      writes: [ConfigMap],
+      reconcile: async (_thing, ctx) => void (await ctx.patch(ConfigMap, seen, patch)),
+    }),
+  );
+  await client.create(Thing, { metadata: { name: "a" } });
+  let seen = await client.create(ConfigMap, { metadata: { name: "theirs" } });
+  await client.delete(ConfigMap, seen);
+  const successor = await client.create(ConfigMap, { metadata: { name: "theirs" } });
+  const { outcome } = await reconcile("a");
+  expect([outcome, await client.get(ConfigMap, "theirs")]).toEqual(["conflict", successor]);
+
+  seen = successor;
+  await reconcile("a");
+  expect((await client.get(ConfigMap, "theirs"))?.metadata.labels).toEqual(labels);
+});

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { deepFreeze } from "../base/json.ts";
 import { applyMergePatch } from "../base/merge-patch.ts";
-import type { DeleteOptions, Target } from "../client/client.ts";
+import { type DeleteOptions, type Target, uidOf } from "../client/client.ts";
 import { isSecret, type Kind } from "../resource/kind.ts";
 import { type KubeObject, keyOf } from "../resource/metadata.ts";
 import { claimOn } from "./children/claim.ts";
@@ -10,7 +10,8 @@ import type { Visit } from "./run.ts";
 import type { View } from "./view.ts";
 import { isMetadataOnly } from "./watch.ts";
 
-export async function patch(visit: Visit, kind: Kind, target: Target, changes: object): Promise<KubeObject> {
+export async function patch(visit: Visit, kind: Kind, target: Target, asked: object): Promise<KubeObject> {
+  const changes = pinnedTo(target, asked);
   const view = visit.cluster.view(kind, "writes");
   const key = keyFor(visit, kind, target);
   const cached = cachesAllOf(view, kind, changes) ? view.get(key) : undefined;
@@ -19,6 +20,14 @@ export async function patch(visit: Visit, kind: Kind, target: Target, changes: o
   if (cached && isDeepStrictEqual(asStored(applyMergePatch(cached, changes) as KubeObject), asStored(cached)))
     return deepFreeze(cached);
   return deepFreeze(await visit.client.patch(kind, key, changes));
+}
+
+/** A uid cannot change, so the API server refuses such a patch for a later object of the same name. */
+function pinnedTo(target: Target, changes: Partial<KubeObject>): object {
+  const uid = uidOf(target);
+  if (!uid) return changes;
+  if (Array.isArray(changes)) return [...changes, { op: "replace", path: "/metadata/uid", value: uid }];
+  return { ...changes, metadata: { uid, ...changes.metadata } };
 }
 
 /** Whether the cache holds every field that the patch could change. It drops a Secret's annotations with its body. */

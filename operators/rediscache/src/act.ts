@@ -13,17 +13,15 @@ export async function act(action: Action, peers: readonly Peer[], ctx: PodContex
 
   const peer = peers.find(({ name }) => name === action.pod);
   if (!peer) throw new Error(`Cannot ${action.do} ${action.pod}, which was not observed.`);
-  const { name, redis, server } = peer;
-  // By uid, since a new pod may have taken the name.
-  const { uid } = peer.pod.metadata;
+  const { name, pod, redis, server } = peer;
   if (action.do === "restart") {
-    await ctx.delete(Pod, name, { uid });
+    await ctx.delete(Pod, pod);
     return ctx.event("Restarting", `Restarting ${name} with the new template.`);
   }
   if (action.do === "route") {
     // Those who came for its former role must connect again. The promotion did that for a master.
     if (action.as !== "master") await redis?.closeClients();
-    await ctx.patch(Pod, name, { metadata: { uid, labels: { [ROLE_LABEL]: action.as ?? null } } });
+    await ctx.patch(Pod, pod, { metadata: { labels: { [ROLE_LABEL]: action.as ?? null } } });
     return;
   }
 

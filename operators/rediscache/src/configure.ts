@@ -16,7 +16,7 @@ export async function configure(
   if (password) await redis.setPasswordHash(hashOf(password));
 
   // Redis cannot reset a setting, so its value is noted before the first change.
-  const { name, uid, annotations } = pod.metadata;
+  const { annotations } = pod.metadata;
   const defaults = new Map<string, string>(Object.entries(JSON.parse(annotations?.[DEFAULTS_ANNOTATION] ?? "{}")));
   // The pod's own limit, since the spec's is another until the pod has been replaced.
   const limit = pod.spec?.containers.find(({ name }) => name === "redis")?.resources?.limits?.memory;
@@ -26,7 +26,7 @@ export async function configure(
     if (value !== undefined) defaults.set(key, value);
   }
   const noted = { [DEFAULTS_ANNOTATION]: JSON.stringify(Object.fromEntries(defaults)) };
-  if (defaults.size > 0) await ctx.patch(Pod, name, { metadata: { uid, annotations: noted } });
+  if (defaults.size > 0) await ctx.patch(Pod, pod, { metadata: { annotations: noted } });
 
   const objections = await Promise.all(
     [...new Map([...defaults, ...settings])].map(async ([key, value]) => {

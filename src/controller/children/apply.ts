@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { deepFreeze, extended, type JsonObject } from "../../base/json.ts";
 import { applyMergePatch } from "../../base/merge-patch.ts";
-import { type ApiError, hasCode } from "../../client/errors.ts";
+import { type ApiError, hasCode, isReplaced } from "../../client/errors.ts";
 import type { Kind } from "../../resource/kind.ts";
 import { type KubeObject, keyOf, type MetadataInput, type ObjectKey } from "../../resource/metadata.ts";
 import type { ApplyOptions } from "../context.ts";
@@ -190,7 +190,7 @@ function send(
 
 /** The object is not the one, or the version, that we took it for. */
 function isStale(error: unknown): boolean {
-  return hasCode(error, 409) || (hasCode(error, 422) && error.causes.some(({ field }) => field === "metadata.uid"));
+  return hasCode(error, 409) || isReplaced(error);
 }
 
 /** What the server says of each field, without the names and values that it quotes: those are users' words. */

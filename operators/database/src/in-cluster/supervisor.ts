@@ -111,9 +111,8 @@ function isOurs({ spec }: StatefulSet, { metadata }: Database): boolean {
   return spec?.selector.matchLabels?.[DATABASE_LABEL] === metadata.name;
 }
 
-async function remount({ metadata: { name, uid } }: Pod, version: string, ctx: Ctx): Promise<void> {
-  const annotations = { [REMOUNT_ANNOTATION]: version };
-  await ctx.patch(Pod, name, { metadata: { uid, annotations } });
+async function remount(pod: Pod, version: string, ctx: Ctx): Promise<void> {
+  await ctx.patch(Pod, pod, { metadata: { annotations: { [REMOUNT_ANNOTATION]: version } } });
 }
 
 async function act(action: Action, seen: Observed, ctx: Ctx): Promise<void> {

@@ -14,9 +14,8 @@ export interface Session extends Run {
 }
 
 export async function recordInstance({ database, ctx, identity }: Session): Promise<void> {
-  const { name, uid, annotations } = database.metadata;
-  if (annotations?.[INSTANCE_ANNOTATION] === identity.id) return;
-  await ctx.patch(Database, name, { metadata: { uid, annotations: { [INSTANCE_ANNOTATION]: identity.id } } });
+  if (database.metadata.annotations?.[INSTANCE_ANNOTATION] === identity.id) return;
+  await ctx.patch(Database, database, { metadata: { annotations: { [INSTANCE_ANNOTATION]: identity.id } } });
 }
 
 /** Stops at the first call that RDS refuses. */
