@@ -115,11 +115,16 @@ export function doctorTests(cluster: () => Cluster) {
   });
 
   test("doctor finds a webhook that is unreachable, and one whose certificate is not trusted", async () => {
-    await using it = await Subject.in(cluster(), "hooked", "webhook");
+    await using it = await Subject.in(cluster(), "hooked", "webhook,required-mode");
     await it.must("install");
     await it.client.create(Namespace, { metadata: { name: it.system } });
     const url = `https://127.0.0.1:${await freePort()}`;
     const operator = await it.run([`--webhook-url=${url}`]);
+    // Only an object that fits the schema reaches the webhook, so it takes a sample: here as PowerShell saves one.
+    expect(await it.must("doctor")).toContain("is not checked");
+    const sample = { apiVersion: it.Gadget.apiVersion, kind: "Gadget", metadata: { name: "a" }, spec: { mode: "any" } };
+    const list = JSON.stringify({ apiVersion: "v1", kind: "List", items: [sample] });
+    it.write("config/samples/more/gadgets.json", Buffer.from(`\ufeff${list}`, "utf16le"));
     expect(await it.must("doctor")).not.toContain("webhook");
     await operator.stop("SIGKILL");
     expect(await findings(it)).toEqual({ "An admission webhook is unreachable": saying(`--webhook-url ${url}`) });

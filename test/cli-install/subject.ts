@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { defineKind } from "trimtab";
 import { CustomResourceDefinition, Namespace } from "trimtab/kinds";
 import { type Cluster, eventually } from "trimtab/testing";
@@ -35,6 +35,11 @@ export class Subject implements AsyncDisposable {
   static async in(cluster: Cluster, name: string, features = "") {
     await cluster.client.create(Namespace, { metadata: { name } });
     return Object.assign(new Subject(cluster, name), { features });
+  }
+
+  write(file: string, content: Buffer) {
+    mkdirSync(dirname(join(this.#folder, file)), { recursive: true });
+    writeFileSync(join(this.#folder, file), content);
   }
 
   start(args: string[], env: NodeJS.ProcessEnv = {}) {

@@ -7,7 +7,7 @@ const name = process.env.NAME ?? "gadgets";
 const has = (feature: string) => process.env.WITH?.split(",").includes(feature);
 
 const spec = z.object({
-  mode: z.string().optional(),
+  mode: has("required-mode") ? z.string() : z.string().optional(),
   ...(has("colour") && { colour: z.string().optional() }),
 });
 const Gadget = defineResource({
