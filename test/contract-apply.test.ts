@@ -131,6 +131,11 @@ contract("server-side apply", (start) => {
   });
 });
 
+test("on the real server, a misspelt field of a built-in kind is refused", async () => {
+  const { client } = await real();
+  await expect(client.apply(ConfigMap, { metadata, dat: { a: "b" } })).rejects.toThrow(".dat: field not declared");
+});
+
 test("on the real server, dropping replicas resets them to 1 unless a second manager holds them", async () => {
   const { client } = await real();
   const apply = (replicas?: number) =>

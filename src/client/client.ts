@@ -145,7 +145,8 @@ export class Client {
     options: WriteOptions & { readonly force?: boolean } = {},
   ): Promise<ObjectOf<K>> {
     const place = this.#locate(kind, { name: object.metadata?.name ?? "", namespace: object.metadata?.namespace });
-    const query = { force: options.force ?? true };
+    // An apply refuses unknown fields regardless. Validation would only parse it again, to look for repeated keys.
+    const query = { force: options.force ?? true, fieldValidation: "Ignore" };
     return this.#write({ verb: "patch", patchType: "apply", ...place, query, body: typed(kind, object) }, options);
   }
 

@@ -21,7 +21,7 @@ interface Listing {
 
 const MODELLED_PARAMETERS = new Set([
   ...["labelSelector", "fieldSelector", "limit", "continue", "resourceVersion", "allowWatchBookmarks"],
-  ...["fieldManager", "force", "dryRun"],
+  ...["fieldManager", "fieldValidation", "force", "dryRun"],
 ]);
 // Deleting one of these deletes other objects, through controllers that are not here.
 const CONTAINERS = ["namespaces", "customresourcedefinitions.apiextensions.k8s.io"];
