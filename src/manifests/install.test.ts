@@ -94,6 +94,16 @@ test("cert-manager's certificate is the one that is mounted and trusted", () => 
   expect(objectsOf({ certManager: true })).toEqual(objectsOf());
 });
 
+test("with cert-manager the operator has no right to its certificate or to its webhook configurations", () => {
+  const granted = (certManager: boolean) =>
+    objectsOf({ certManager }, { webhooks }).flatMap(({ rules = [] }) => rules.flatMap(({ resources }) => resources));
+  expect(granted(false).filter((resource) => !granted(true).includes(resource))).toEqual([
+    "mutatingwebhookconfigurations",
+    "validatingwebhookconfigurations",
+    "secrets",
+  ]);
+});
+
 test("roles join Kubernetes' own only on request, and only for namespaced kinds", () => {
   const joined = (options: InstallOptions) =>
     objectsOf(options).flatMap(({ metadata: { name, labels = {} } }) =>

@@ -14,6 +14,8 @@ export interface RbacOptions {
   readonly namespace?: string;
   /** The namespaces that the operator will watch. With none, it gets its rules in all. */
   readonly namespaces?: readonly string[];
+  /** cert-manager keeps the webhooks' certificate and `caBundle`, so the operator needs no right to either. */
+  readonly certManager?: boolean;
 }
 
 export interface PolicyRule {
@@ -26,11 +28,11 @@ export interface PolicyRule {
 /** The operator's namespace and ServiceAccount, with a role and a binding wherever it needs any. */
 export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {}): Manifest[] {
   const { namespace: standard, manager } = installNames(operator.name);
-  const { namespace: own = standard } = options;
+  const { namespace: own = standard, certManager = false } = options;
   return [
     manifest(Namespace, { metadata: { name: own, labels: managerLabelsOf(operator) } }),
     manifest(ServiceAccount, { metadata: { name: manager, namespace: own, labels: labelsOf(operator) } }),
-    ...rolesFor(operator, "manager", grantsOf(operator), options),
+    ...rolesFor(operator, "manager", grantsOf(operator, certManager), options),
   ];
 }
 

@@ -24,12 +24,13 @@ const VERBS: Record<Role, readonly string[]> = {
 };
 
 /** Everything that the runtime will ask of the API server for these declarations, and nothing else. */
-export function grantsOf(operator: OperatorDefinition): Grant[] {
+export function grantsOf(operator: OperatorDefinition, certManager: boolean): Grant[] {
   const { controllers, permissions } = operator;
   const grants: Grant[] = [...controllers.flatMap(controllerGrants), ...permissions.map(asGrant)];
   grants.push({ kind: Lease, verbs: [...READ, "create", "update"], where: "own" });
   if (controllers.some(({ otherClusters }) => otherClusters))
     grants.push({ kind: Secret, verbs: ["list", "watch"], where: "own" });
+  if (servesWebhooks(operator) && !certManager) grants.push(...certificateGrants(operator));
   return [...grants, ...webhookGrants(operator)];
 }
 
@@ -39,9 +40,8 @@ export function portForwardGrants({ controllers }: OperatorDefinition): Grant[] 
   return [{ kind: Pod, subresource: "portforward", verbs: ["get", "create"], where: "watched" }];
 }
 
-/** Enough for `--webhook-url` too, which creates the configurations and removes them again. */
-function webhookGrants(operator: OperatorDefinition): Grant[] {
-  if (!servesWebhooks(operator)) return [];
+/** To keep its own certificate. Enough for `--webhook-url` too, which creates the configurations and removes them again. */
+function certificateGrants(operator: OperatorDefinition): Grant[] {
   const grants: Grant[] = targetsOf(operator).map((target) => ({
     kind: target.kind,
     names: [target.name],
@@ -54,6 +54,11 @@ function webhookGrants(operator: OperatorDefinition): Grant[] {
     verbs: [...READ, "create", "patch"],
     where: "own",
   });
+  return grants;
+}
+
+function webhookGrants(operator: OperatorDefinition): Grant[] {
+  const grants: Grant[] = [];
   for (const hook of hooksOf(operator)) {
     if (scaledField(hook)) grants.push({ kind: hook.kind, verbs: ["get"], where: "watched" });
     const runsBeforeReconcile =

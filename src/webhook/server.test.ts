@@ -8,7 +8,7 @@ import { Registry } from "prom-client";
 import { defineOperator, defineWebhook } from "trimtab";
 import { ConfigMap } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { createAuthority, createServingCertificate } from "../base/certificates.ts";
 import { systemClock } from "../base/clock.ts";
 import { createLogger } from "../base/logger.ts";
@@ -36,6 +36,8 @@ async function serve(onTestFinished) {
   const first = await issue();
   await mount(first);
   const logs = [];
+  const backend = new MemoryBackend();
+  const asked = [vi.spyOn(backend, "send"), vi.spyOn(backend, "watch")];
   const webhooks = webhooksFor(
     defineOperator({ name: "op", webhooks: [defineWebhook(ConfigMap, { validate() {} })] })["~definition"],
     {
@@ -46,7 +48,7 @@ async function serve(onTestFinished) {
       ]),
       namespace: "op-system",
       inCluster: true,
-      backend: new MemoryBackend(),
+      backend,
       deps: Promise.resolve(),
       registry: new Registry(),
       log: createLogger({ level: "info", format: "json", write: (line) => logs.push(JSON.parse(line)) }),
@@ -73,7 +75,7 @@ async function serve(onTestFinished) {
     sent.on("error", () => {}).destroy();
     return answer;
   };
-  return { post, mount, logs };
+  return { post, mount, logs, asked };
 }
 
 test("bad requests are refused, and the server lives on", async ({ onTestFinished }) => {
@@ -90,7 +92,7 @@ test("bad requests are refused, and the server lives on", async ({ onTestFinishe
 });
 
 test("a mounted certificate is swapped twice, with a mismatched pair between", async ({ onTestFinished }) => {
-  const { post, mount, logs } = await serve(onTestFinished);
+  const { post, mount, logs, asked } = await serve(onTestFinished);
   const [second, third] = [await issue(), await issue()];
   await mount(second);
   await eventually(() => post(REVIEW, { ca: second.ca }));
@@ -101,4 +103,6 @@ test("a mounted certificate is swapped twice, with a mismatched pair between", a
   await mount(third);
   await eventually(() => post(REVIEW, { ca: third.ca }));
   await expect(post(REVIEW, { ca: second.ca })).rejects.toThrow(/certificate/);
+  // An install with cert-manager has no RBAC for it.
+  for (const method of asked) expect(method).not.toHaveBeenCalled();
 });

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { defineResource, z } from "trimtab";
 import {
   ClusterRole,
   Deployment,
@@ -80,6 +81,17 @@ export function doctorTests(cluster: () => Cluster) {
     expect(await findings(it)).toMatchObject({
       "Deployment deployed-system/deployed-controller-manager has no ready pod": saying("CrashLoopBackOff"),
     });
+  });
+
+  test("doctor asks an install with cert-manager for no right to a certificate", async () => {
+    await using it = await Subject.in(cluster(), "issued", "webhook,cert-manager");
+    const standIn = (kind: string) =>
+      defineResource({ group: "cert-manager.io", version: "v1", kind, spec: z.looseObject({}) });
+    await cluster().install(standIn("Issuer"), standIn("Certificate"));
+    await it.must("deploy", "--image=op:1", "--no-wait");
+    // As when Helm's values chose it. The wait is for the authorizer's cache.
+    it.features = "webhook";
+    await eventually(async () => expect(await findings(it)).not.toHaveProperty(["An RBAC rule is missing"]));
   });
 
   test("doctor passes an operator on a laptop, and finds what is wrong with its resources", async () => {

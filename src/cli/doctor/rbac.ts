@@ -1,5 +1,6 @@
 import { Semaphore } from "../../base/semaphore.ts";
 import { SubjectAccessReview } from "../../kinds/authorization.ts";
+import { servingCertificateName } from "../../manifests/cert-manager.ts";
 import { type PolicyRule, rbacFor } from "../../manifests/rbac.ts";
 import { some } from "../text.ts";
 import type { Patient, Result } from "./finding.ts";
@@ -8,7 +9,9 @@ import type { Patient, Result } from "./finding.ts";
 export async function checkRbac({ operator, client, presence }: Patient): Promise<Result[]> {
   const { deployment, namespace, watched } = presence;
   if (!deployment) return [{ note: "RBAC is not checked: with no Deployment, the operator has its user's rights." }];
-  const account = deployment.spec?.template.spec?.serviceAccountName ?? "default";
+  const { serviceAccountName: account = "default", volumes = [] } = deployment.spec?.template.spec ?? {};
+  // Helm's values may have chosen it, so the operator's own settings do not tell.
+  const certManager = volumes.some(({ secret }) => secret?.secretName === servingCertificateName(operator.name));
   const user = `system:serviceaccount:${namespace}:${account}`;
   const groups = ["system:authenticated", "system:serviceaccounts", `system:serviceaccounts:${namespace}`];
   const turns = new Semaphore(16);
@@ -28,7 +31,7 @@ export async function checkRbac({ operator, client, presence }: Patient): Promis
     return verbs.length > 0 ? [`${verbs.join("/")} ${what}${place ? ` in ${place}` : ""}`] : [];
   };
   const lacks = await Promise.all(
-    rbacFor(operator, { namespace, namespaces: watched }).flatMap(({ object }) =>
+    rbacFor(operator, { namespace, namespaces: watched, certManager }).flatMap(({ object }) =>
       ((object as { rules?: PolicyRule[] }).rules ?? []).map((rule) => lackOf(rule, object.metadata.namespace)),
     ),
   );

@@ -49,5 +49,9 @@ export default defineOperator({
   name,
   controllers: [gadgets, ...(has("secrets") ? [secrets] : [])],
   webhooks: has("webhook") ? [admission] : [],
-  install: { replicas: 1, args: has("no-metrics") ? ["--metrics-bind-address=0"] : [] },
+  install: {
+    replicas: 1,
+    args: has("no-metrics") ? ["--metrics-bind-address=0"] : [],
+    certManager: has("cert-manager"),
+  },
 });

@@ -1,4 +1,204 @@
 {{- /* `trimtab manifests` wrote config/chart/templates/rbac/role.yaml. Edit the TypeScript, not this file. */}}
+{{- if $.Values.certManager.enabled }}
+{{- if $.Values.namespaces }}
+{{- range $namespace := $.Values.namespaces | uniq | sortAlpha }}
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "Role"
+metadata:
+  name: "webapp-operator-manager-role"
+  namespace: "{{ $namespace }}"
+  labels:
+    app.kubernetes.io/name: "webapp-operator"
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - "events"
+    verbs:
+      - "create"
+      - "patch"
+  - apiGroups:
+      - ""
+    resources:
+      - "secrets"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+  - apiGroups:
+      - ""
+    resources:
+      - "services"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "apps"
+    resources:
+      - "deployments"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "autoscaling"
+    resources:
+      - "horizontalpodautoscalers"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "networking.k8s.io"
+    resources:
+      - "ingresses"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "patch"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps/finalizers"
+    verbs:
+      - "update"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps/status"
+    verbs:
+      - "patch"
+{{- end }}
+{{- else }}
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "ClusterRole"
+metadata:
+  name: "webapp-operator-manager-role"
+  labels:
+    app.kubernetes.io/name: "webapp-operator"
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - "events"
+    verbs:
+      - "create"
+      - "patch"
+  - apiGroups:
+      - ""
+    resources:
+      - "secrets"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+  - apiGroups:
+      - ""
+    resources:
+      - "services"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "apps"
+    resources:
+      - "deployments"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "autoscaling"
+    resources:
+      - "horizontalpodautoscalers"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "networking.k8s.io"
+    resources:
+      - "ingresses"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "create"
+      - "patch"
+      - "delete"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps"
+    verbs:
+      - "get"
+      - "list"
+      - "watch"
+      - "patch"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps/finalizers"
+    verbs:
+      - "update"
+  - apiGroups:
+      - "webapp.example.com"
+    resources:
+      - "webapps/status"
+    verbs:
+      - "patch"
+{{- end }}
+---
+apiVersion: "rbac.authorization.k8s.io/v1"
+kind: "Role"
+metadata:
+  name: "webapp-operator-own-namespace-role"
+  namespace: "{{ $.Release.Namespace }}"
+  labels:
+    app.kubernetes.io/name: "webapp-operator"
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - "secrets"
+    verbs:
+      - "list"
+      - "watch"
+{{- else }}
 ---
 apiVersion: "rbac.authorization.k8s.io/v1"
 kind: "ClusterRole"
@@ -282,6 +482,7 @@ rules:
       - "watch"
       - "create"
       - "patch"
+{{- end }}
   - apiGroups:
       - "coordination.k8s.io"
     resources:
