@@ -49,5 +49,7 @@ export function debianEnvironment(folder: string): { PATH: string; LD_LIBRARY_PA
 export async function condaInstall(prefix: string, packages: readonly string[], runsAt = prefix): Promise<void> {
   console.log(`Fetching from conda-forge, once: ${packages.join(" ")}`);
   const places = ["--root-prefix", join(CACHE, "conda"), "--prefix", prefix, "--relocate-prefix", runsAt];
-  await run("micromamba", ["create", "--yes", "--override-channels", "-c", "conda-forge", ...places, ...packages]);
+  // A hard link changes the ctime of a file that another install shares, and tar fails if it is packing that one.
+  const options = ["--yes", "--always-copy", "--override-channels", "-c", "conda-forge"];
+  await run("micromamba", ["create", ...options, ...places, ...packages]);
 }
