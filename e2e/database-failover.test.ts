@@ -149,7 +149,9 @@ test.concurrent.for(["postgres", "mysql"] as const)(
     const stalled = await db.reaches("DataLost");
     expect(stalled.status?.phase).toBe("Failed");
     expect(await until(async () => [await db.sh("db-0", "ls /volume")])).toEqual([""]);
-    await kubectl("annotate", "database", "db", forcingIn(stalled));
+    // MySQL reports the loss one step before it says how to go on.
+    const forcing = await until(async () => forcingIn(await db.reaches("DataLost")) || false);
+    await kubectl("annotate", "database", "db", forcing);
     await db.reaches();
     await expect(sql("SELECT n FROM notes")).rejects.toThrow(/exist/);
   },
