@@ -92,6 +92,8 @@ test.for<[string, Observed, object]>([
   ["hands over before the master restarts", seen([master({}, outdated), replica(), replica()]), { record: { successor: "c-1" } }],
   ["simply restarts a single pod", seen([master({}, outdated)], { acks: 0 }), { do: "restart", pod: "c-0" }],
   ["gives up a handover that takes too long", handingOver([master(), replica()], { now: 60_000 }), { reason: "HandoverAbandoned" }],
+  ["looks again when it saw the pods on either side of their swap", handingOver([replica(), replica()]), { reason: "HandingOver" }],
+  ["but not for ever", handingOver([replica(), replica()], { now: 60_000 }), { reason: "MasterLost" }],
   ["finishes one however late it is noticed", handingOver([replica(), master()], { now: 60_000 }), elects("c-1")],
   ["counts no new pod that has not started", seen([master(), replica(), replica(), stopped], { members: 3 }), waits("AwaitingReplicas")],
   ["lowers min-replicas before it lets pods go", seen([master(), replica(), replica()], {}, { replicas: 2 }), { record: { acks: 0, members: 3 } }],

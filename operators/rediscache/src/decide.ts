@@ -78,7 +78,9 @@ function handOver(seen: Observed): Step {
     if (successor.routed) return { do: "route", pod: successor.name, as: undefined };
     return { do: "handOver", pod: old.name, address: successor.address };
   }
-  if (old.server.handingOver && !late) return wait("HandingOver", `${old.name} is handing over.`);
+  // The pods are asked at different instants: the successor may have answered before their swap, and the master after.
+  const swapping = old.server.handingOver || (successor !== undefined && follows(successor, old));
+  if (swapping && !late) return wait("HandingOver", `${old.name} is handing over.`);
   if (old.server.handingOver || successor?.server?.role !== "master") return failOver(seen, "could not hand over");
   const { name: pod, server } = successor;
   const promoting = { state: "Promoting", epoch: seen.record.epoch + 1, pod, runId: server.runId } as const;
