@@ -149,9 +149,7 @@ test.concurrent.for(["postgres", "mysql"] as const)(
     const stalled = await db.reaches("DataLost");
     expect(stalled.status?.phase).toBe("Failed");
     expect(await until(async () => [await db.sh("db-0", "ls /volume")])).toEqual([""]);
-    // MySQL reports the loss one step before it says how to go on.
-    const forcing = await until(async () => forcingIn(await db.reaches("DataLost")) || false);
-    await kubectl("annotate", "database", "db", forcing);
+    await kubectl("annotate", "database", "db", forcingIn(stalled));
     await db.reaches();
     await expect(sql("SELECT n FROM notes")).rejects.toThrow(/exist/);
   },

@@ -134,6 +134,13 @@ const cases: [string, Observed, string][] = [
 
 test.for(cases)("%s", ([, seen, expected]) => expect(summaryOf(seen)).toBe(expected));
 
+test("MySQL's first report of lost data says how to go on, as the later ones do", () => {
+  const first = decide(seeing([blank], {}, mysql));
+  const { message } = decide(seeing([blank], first.record, mysql));
+  expect(message).toContain("annotate");
+  expect(first).toMatchObject({ do: "record", reason: "DataLost", message });
+});
+
 test("only the claims of standbys that were streaming are surplus", () => {
   const step = decide(seeing([primary(), following(), fenced(900n, 1)], { since: since(20) }, { wanted: 1 }));
   expect(step).toMatchObject({ record: { members: 1, synchronous: false, surplus: ["db-1"] } });
