@@ -5,14 +5,19 @@ import { Skip, Violation } from "./verdict.ts";
 
 type Verdict = Violation | Skip | undefined;
 
+/** So that a finding near the end of the budget, or on none, is still made simpler. */
+const LEAST_SHRINKING_MS = 120_000;
+
 export class Judge {
   readonly results: Results = { findings: [], warnings: [], passed: [], repeats: [], skipped: [], unexplored: [] };
   readonly #seed: number;
+  readonly #deadline: number;
   /** By check and signature: the scenario that it was confirmed in, if it was. */
   readonly #hearings = new Map<string, Promise<string | undefined>>();
 
-  constructor(seed: number) {
+  constructor(seed: number, deadline: number) {
     this.#seed = seed;
+    this.#deadline = deadline;
   }
 
   async run(scenario: Scenario): Promise<void> {
@@ -38,7 +43,7 @@ export class Judge {
   }
 
   async #confirm(scenario: Scenario, first: Violation): Promise<string | undefined> {
-    const simplest = await shrunk(scenario);
+    const simplest = await shrunk(scenario, Math.max(this.#deadline, performance.now() + LEAST_SHRINKING_MS));
     let verdict = await verdictOf(simplest, true);
     if (simplest !== scenario && !(verdict instanceof Violation)) verdict = await verdictOf(scenario, true);
     // Two different mishaps confirm nothing.
@@ -55,9 +60,10 @@ export class Judge {
   }
 }
 
-async function shrunk(scenario: Scenario): Promise<Scenario> {
+async function shrunk(scenario: Scenario, deadline: number): Promise<Scenario> {
   for (const simpler of (await scenario.simpler?.()) ?? []) {
-    if ((await verdictOf(simpler, false)) instanceof Violation) return shrunk(simpler);
+    if (performance.now() >= deadline) break;
+    if ((await verdictOf(simpler, false)) instanceof Violation) return shrunk(simpler, deadline);
   }
   return scenario;
 }

@@ -32,14 +32,15 @@ export async function verify<Deps>(
   assertHintsFit(options, samples);
   const cluster = options.cluster ?? (await startCluster({ crds: definition.resources, controllers: true }));
   const bench = new Bench(cluster, operator, options);
-  const judge = new Judge(seed);
+  const deadline = began + milliseconds(budget);
+  const judge = new Judge(seed, deadline);
   try {
     await bench.install();
     const subjects: Subject[] = [];
     for (const sample of chosen(samples, options.replay))
       subjects.push(...(await record(bench, judge, await bench.prepare(sample), seed)));
     const isReplayed = options.replay && (subjects.length === 0 || options.replay.endsWith(`/${UNDISTURBED}`));
-    await explore(bench, judge, isReplayed ? [] : plan(subjects, seed, options), began + milliseconds(budget));
+    await explore(bench, judge, isReplayed ? [] : plan(subjects, seed, options), deadline);
   } finally {
     await bench.close().finally(() => options.cluster ?? cluster.stop());
   }
