@@ -17,7 +17,7 @@ import { ROOT } from "./support/cli.ts";
 const cluster = await startCluster({ crds: [Foo, SecretCopy, DnsRecord], context: false });
 afterAll(() => cluster.stop());
 
-// Here the operators run in this process, and `env` is only for a bundle.
+// Here the operators run in this process, which must hold their `env` itself.
 vi.stubEnv("DNS_TOKEN", dnsRecordSettings.env.DNS_TOKEN);
 
 // The `telling` check passes only if the sample has really been put to work.

@@ -156,6 +156,7 @@ describe.concurrent("the function", () => {
     { options: { checks: ["crashes"] }, cause: "checks[0]: The checks are settles, crash" },
     { options: { exempts: [] }, cause: '"exempts"' },
     { options: { budget: "soon" }, cause: 'budget: "soon" is not a duration' },
+    { options: { env: { NOTES_URL: "http://127.0.0.1:1" } }, cause: "env.NOTES_URL would not reach the operator" },
     { options: { values: { "spec.txt": ["a"] } }, cause: 'values["spec.txt"] names no field' },
     { options: { changes: { Notes: {} } }, cause: 'changes["Notes"] names no sample' },
     { options: { samples: ["absent.yaml"] }, cause: "Cannot read absent.yaml" },

@@ -1,3 +1,4 @@
+import { UsageError } from "../../base/errors.ts";
 import type { Operator } from "../../operator/define-operator.ts";
 import { STARTED } from "../../operator/process.ts";
 import type { Cluster } from "../cluster.ts";
@@ -62,6 +63,7 @@ export async function runOperator<Deps>(
   options: RunOperatorOptions<NoInfer<Deps>> = {},
 ): Promise<RunningOperator> {
   const { namespaces = [], bundle, proxy } = options;
+  if (!bundle) assertEnvironmentHolds(options.env);
   const definition = operator["~definition"];
   const direct = options.kubeconfig ?? (await installOperator(cluster, definition, { namespaces }));
   const url = options.webhooks ? `https://127.0.0.1:${await freePort()}` : undefined;
@@ -104,6 +106,15 @@ export async function runOperator<Deps>(
     await running.kill();
     throw error;
   }
+}
+
+/** A variable that is dropped in silence may be the one that points the operator away from a real service. */
+function assertEnvironmentHolds(env: NodeJS.ProcessEnv = {}): void {
+  const name = Object.keys(env).find((key) => env[key] !== process.env[key]);
+  if (name === undefined) return;
+  throw new UsageError(
+    `env.${name} would not reach the operator, which runs in this process. Give \`bundle\`, or set the variable here, as \`vi.stubEnv\` does.`,
+  );
 }
 
 function handleOf(
