@@ -115,7 +115,7 @@ test.concurrent("outside the cluster, by port-forward", async ({
   onTestFinished(() => operator.kill());
   await behavesAsPromised({ client, namespace, kubectl, startPod });
 
-  await kubectl("delete", "role", "caller-outside-port-forward-role");
+  await kubectl("delete", "role", "caller-outside-outside-cluster-role");
   await eventually(async () => expect(await mayForward(cluster, "caller-outside", namespace)).toMatch(/^no/));
   expect((await call(client, { pod: "peer", port: PORTS.echo, act: "echo" })).message).toContain(
     'The missing RBAC rule is { apiGroups: [""], resources: ["pods/portforward"], verbs: ["get"] }',

@@ -97,7 +97,8 @@ function missingRule(message: string): string {
   const [, verb, resource, group] = RBAC_REFUSAL.exec(message) ?? [];
   if (!verb) return "";
   const rule = `{ apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["${verb}"] }`;
-  const remedy = "In an operator, declare the kind on its controller, run `trimtab manifests` and apply config/rbac.";
+  const remedy =
+    "In an operator, declare the kind on its controller, run `trimtab manifests` and install what it writes.";
   return `. The missing RBAC rule is ${rule}. ${verb === "impersonate" ? "" : remedy}`.trimEnd();
 }
 

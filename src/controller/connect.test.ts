@@ -22,6 +22,6 @@ test("port-forward is granted only to an operator that connects, by a file that 
     [...manifestFiles(defineOperator({ name: "caller", controllers: [caller(connects)] })["~definition"])]
       .filter(([, text]) => word.test(text))
       .map(([path]) => path);
-  expect(mentioning(true, /pods\/portforward|port_forward/)).toEqual(["config/rbac/port_forward.yaml"]);
+  expect(mentioning(true, /pods\/portforward|outside_cluster/)).toEqual(["config/rbac/outside_cluster.yaml"]);
   expect(mentioning(false, /portforward/)).toEqual([]);
 });

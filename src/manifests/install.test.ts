@@ -104,6 +104,14 @@ test("with cert-manager the operator has no right to its certificate or to its w
   ]);
 });
 
+test("an install may patch its webhook configurations, but neither create nor delete them", () => {
+  const verbs = objectsOf({}, { webhooks })
+    .flatMap(({ rules = [] }) => rules)
+    .filter(({ apiGroups }) => apiGroups.includes("admissionregistration.k8s.io"))
+    .flatMap(({ verbs }) => verbs);
+  expect([...new Set(verbs)]).toEqual(["get", "list", "watch", "patch"]);
+});
+
 test("roles join Kubernetes' own only on request, and only for namespaced kinds", () => {
   const joined = (options: InstallOptions) =>
     objectsOf(options).flatMap(({ metadata: { name, labels = {} } }) =>

@@ -33,7 +33,7 @@ export function kustomizeFiles(operator: OperatorDefinition, options: InstallOpt
   }
   // In no kustomization, so that `kubectl apply -f config/rbac` grants it and an install does not.
   const outside = outsideRbacFor(operator, settingsFor(operator, options)).map(({ object }) => object);
-  if (outside.length > 0) files.set("rbac/port_forward.yaml", yamlFile(...outside));
+  if (outside.length > 0) files.set("rbac/outside_cluster.yaml", yamlFile(...outside));
   const resources = [...folders.keys()].map((folder) => `../${folder}`);
   return files.set(
     "default/kustomization.yaml",

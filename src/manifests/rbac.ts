@@ -4,7 +4,7 @@ import { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "../kinds/rba
 import type { OperatorDefinition } from "../operator/definition.ts";
 import { installNames } from "../operator/names.ts";
 import { labelsOf, type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
-import { type Grant, grantsOf, portForwardGrants } from "./rules.ts";
+import { type Grant, grantsOf, outsideGrantsOf } from "./rules.ts";
 
 const VERB_ORDER = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
 const SCALE_VERBS = ["get", "update", "patch"];
@@ -38,7 +38,7 @@ export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {})
 
 /** What that ServiceAccount also needs when it is used outside the cluster. No install holds it. */
 export function outsideRbacFor(operator: OperatorDefinition, options: RbacOptions = {}): Manifest[] {
-  return rolesFor(operator, "port-forward", portForwardGrants(operator), options);
+  return rolesFor(operator, "outside-cluster", outsideGrantsOf(operator, options.certManager ?? false), options);
 }
 
 function rolesFor(operator: OperatorDefinition, main: string, grants: Grant[], options: RbacOptions): Manifest[] {

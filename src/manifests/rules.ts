@@ -34,18 +34,25 @@ export function grantsOf(operator: OperatorDefinition, certManager: boolean): Gr
   return [...grants, ...webhookGrants(operator)];
 }
 
-/** What `ctx.connect` needs outside the cluster. A WebSocket opens with `get`, and from Kubernetes 1.35 needs both. */
-export function portForwardGrants({ controllers }: OperatorDefinition): Grant[] {
-  if (!controllers.some(({ connects }) => connects)) return [];
-  return [{ kind: Pod, subresource: "portforward", verbs: ["get", "create"], where: "watched" }];
+/** What it also asks from outside the cluster: `ctx.connect` forwards ports, and `--webhook-url` registers itself. */
+export function outsideGrantsOf(operator: OperatorDefinition, certManager: boolean): Grant[] {
+  const grants: Grant[] = [];
+  // A WebSocket opens with `get`, and from Kubernetes 1.35 needs both.
+  if (operator.controllers.some(({ connects }) => connects))
+    grants.push({ kind: Pod, subresource: "portforward", verbs: ["get", "create"], where: "watched" });
+  if (servesWebhooks(operator) && !certManager) {
+    for (const { kind, name } of targetsOf(operator).filter((target) => !isCrd(target)))
+      grants.push({ kind, names: [name], verbs: ["create", "delete"], where: "watched" });
+  }
+  return grants;
 }
 
-/** To keep its own certificate. Enough for `--webhook-url` too, which creates the configurations and removes them again. */
+/** To keep its own certificate. Not in a role of their own, which `kubectl apply` would leave behind with cert-manager. */
 function certificateGrants(operator: OperatorDefinition): Grant[] {
   const grants: Grant[] = targetsOf(operator).map((target) => ({
     kind: target.kind,
     names: [target.name],
-    verbs: isCrd(target) ? [...READ, "patch"] : VERBS.owns,
+    verbs: [...READ, "patch"],
     where: "watched",
   }));
   grants.push({

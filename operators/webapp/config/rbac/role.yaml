@@ -42,9 +42,7 @@ rules:
       - get
       - list
       - watch
-      - create
       - patch
-      - delete
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
@@ -55,9 +53,7 @@ rules:
       - get
       - list
       - watch
-      - create
       - patch
-      - delete
   - apiGroups:
       - apiextensions.k8s.io
     resources:

@@ -218,9 +218,7 @@ rules:
       - "get"
       - "list"
       - "watch"
-      - "create"
       - "patch"
-      - "delete"
   - apiGroups:
       - "admissionregistration.k8s.io"
     resources:
@@ -231,9 +229,7 @@ rules:
       - "get"
       - "list"
       - "watch"
-      - "create"
       - "patch"
-      - "delete"
   - apiGroups:
       - "apiextensions.k8s.io"
     resources:
@@ -372,9 +368,7 @@ rules:
       - "get"
       - "list"
       - "watch"
-      - "create"
       - "patch"
-      - "delete"
   - apiGroups:
       - "admissionregistration.k8s.io"
     resources:
@@ -385,9 +379,7 @@ rules:
       - "get"
       - "list"
       - "watch"
-      - "create"
       - "patch"
-      - "delete"
   - apiGroups:
       - "apiextensions.k8s.io"
     resources:

@@ -1,8 +1,8 @@
-# `trimtab manifests` wrote config/rbac/port_forward.yaml. Edit the TypeScript, not this file.
+# `trimtab manifests` wrote config/rbac/outside_cluster.yaml. Edit the TypeScript, not this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: database-operator-port-forward-role
+  name: database-operator-outside-cluster-role
   labels:
     app.kubernetes.io/name: database-operator
 rules:
@@ -17,13 +17,13 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: database-operator-port-forward-rolebinding
+  name: database-operator-outside-cluster-rolebinding
   labels:
     app.kubernetes.io/name: database-operator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: database-operator-port-forward-role
+  name: database-operator-outside-cluster-role
 subjects:
   - kind: ServiceAccount
     name: database-operator-controller-manager
