@@ -121,6 +121,18 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
     expect(ofKind("CustomResourceDefinition")).toBeUndefined();
   });
 
+  test.for([false, true])("the chart's volumes join the pod's own, with certManager %s", async (enabled, t) => {
+    const podWith = async (values: object) =>
+      (await template(t, "operators/webapp", "ops", { ...values, certManager: { enabled } })).find(
+        ({ kind }) => kind === "Deployment",
+      )?.spec.template.spec;
+    const volumes = [{ name: "ca", configMap: { name: "rds-ca" } }];
+    const volumeMounts = [{ name: "ca", mountPath: "/rds" }];
+    const [own, more] = await Promise.all([podWith({}), podWith({ volumes, volumeMounts })]);
+    expect(more.volumes).toEqual([...own.volumes, ...volumes]);
+    expect(more.containers[0].volumeMounts).toEqual([...own.containers[0].volumeMounts, ...volumeMounts]);
+  });
+
   test.for([
     [{ namespaces: "" }, "namespaces must be a list"],
     [{ namespaces: ['a"b'] }, "is not a namespace's name"],

@@ -110,12 +110,14 @@ function deploymentWithSlots(name: string, deployment: Workload): KubeObject {
     args: [...(container.args ?? []), slot("items", "$.Values.args")],
     env: slot("block", `include "${name}.env" $ | fromJsonArray`),
     resources: block("resources"),
+    volumeMounts: [...(container.volumeMounts ?? []), slot("items", "$.Values.volumeMounts")],
   }));
   const template = {
     metadata: { labels: withLabels(metadata, "podLabels"), annotations: block("podAnnotations") },
     spec: {
       ...pod,
       containers,
+      volumes: [...(pod.volumes ?? []), slot("items", "$.Values.volumes")],
       securityContext: block("podSecurityContext"),
       terminationGracePeriodSeconds: slot("value", "$.Values.terminationGracePeriodSeconds"),
       priorityClassName: slot("optional", "$.Values.priorityClassName"),
@@ -143,6 +145,7 @@ function valuesFile(settings: Settings, pod: PodSpec, paths: ReadonlySet<string>
     "One leads, and the others stand by.": { replicas },
     "Watch only these namespaces, which must exist, with a Role in each. Empty means all.": { namespaces },
     "More flags and environment variables for the operator.": { args, env },
+    "More files for the operator, such as a CA bundle.": { volumes: [], volumeMounts: [] },
     "Node's heap follows the memory limit, unless env sets NODE_OPTIONS.": { resources },
     "Keep it above the operator's --graceful-shutdown-timeout.": { terminationGracePeriodSeconds },
     "On OpenShift, set runAsUser and runAsGroup to null.": { podSecurityContext: securityContext },

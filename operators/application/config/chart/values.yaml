@@ -18,6 +18,10 @@ namespaces: []
 args: []
 env: []
 
+# More files for the operator, such as a CA bundle.
+volumes: []
+volumeMounts: []
+
 # Node's heap follows the memory limit, unless env sets NODE_OPTIONS.
 resources:
   requests:

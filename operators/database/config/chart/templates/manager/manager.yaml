@@ -96,6 +96,9 @@ spec:
           volumeMounts:
             - name: "tmp"
               mountPath: "/tmp"
+            {{- with $.Values.volumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           {{- with $.Values.image.pullPolicy }}
           imagePullPolicy: {{ toJson . }}
           {{- end }}
@@ -103,6 +106,9 @@ spec:
         - name: "tmp"
           emptyDir:
             sizeLimit: "256Mi"
+        {{- with $.Values.volumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       {{- with $.Values.priorityClassName }}
       priorityClassName: {{ toJson . }}
       {{- end }}

@@ -106,6 +106,9 @@ spec:
             - name: "certificate"
               mountPath: "/tmp/k8s-webhook-server/serving-certs"
               readOnly: true
+            {{- with $.Values.volumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           {{- with $.Values.image.pullPolicy }}
           imagePullPolicy: {{ toJson . }}
           {{- end }}
@@ -117,6 +120,9 @@ spec:
           secret:
             secretName: "webapp-operator-serving-cert"
 {{- else }}
+            {{- with $.Values.volumeMounts }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           {{- with $.Values.image.pullPolicy }}
           imagePullPolicy: {{ toJson . }}
           {{- end }}
@@ -125,6 +131,9 @@ spec:
           emptyDir:
             sizeLimit: "256Mi"
 {{- end }}
+        {{- with $.Values.volumes }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
       {{- with $.Values.priorityClassName }}
       priorityClassName: {{ toJson . }}
       {{- end }}
