@@ -60,7 +60,7 @@ test("a 403 names the missing rule, but only when RBAC refused", async () => {
   const { message } = await failureOf(powerless.patch(Deployment, "a", {}, { subresource: "status" }));
   expect(message).toContain(`system:serviceaccount:${namespace}:default`);
   expect(message).toContain('{ apiGroups: ["apps"], resources: ["deployments/status"], verbs: ["patch"] }');
-  expect(message).toContain("trimtab manifests");
+  expect(message).toMatch(/trimtab manifests.*Outside a cluster, apply config\/rbac/);
 
   const labels = { "pod-security.kubernetes.io/enforce": "restricted" };
   await client.patch(Namespace, namespace, { metadata: { labels } });

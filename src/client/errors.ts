@@ -98,7 +98,8 @@ function missingRule(message: string): string {
   if (!verb) return "";
   const rule = `{ apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["${verb}"] }`;
   const remedy =
-    "In an operator, declare the kind on its controller, run `trimtab manifests` and install what it writes.";
+    "In an operator, declare the kind on its controller, run `trimtab manifests` and install what it writes. " +
+    "Outside a cluster, apply config/rbac.";
   return `. The missing RBAC rule is ${rule}. ${verb === "impersonate" ? "" : remedy}`.trimEnd();
 }
 
