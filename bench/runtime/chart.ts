@@ -38,7 +38,7 @@ export function chartOf(results: Results): string {
       const [x, y] = [(index % COLUMNS) * PANEL_WIDTH, Math.floor(index / COLUMNS) * panelHeight];
       return [`<g transform="translate(${MARGIN + x} ${MARGIN + y})">`, ...panelOf(results, panel), "</g>"];
     }),
-    `<text x="${MARGIN}" y="${height - MARGIN}" fill="#555">Shorter is better. Bars are medians; lines run from the least to the most.</text>`,
+    `<text x="${MARGIN}" y="${height - MARGIN}" fill="#555">Shorter is better. Bars are medians; lines run from the least to the most. Peak RSS counts a restart, where one was run.</text>`,
     "</svg>\n",
   ].join("\n");
 }

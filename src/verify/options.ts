@@ -62,7 +62,7 @@ export interface VerifySettings {
   readonly exempt?: readonly Exemption[];
   /** More flags for the operator. */
   readonly args?: readonly string[];
-  /** More environment variables for the bundle. */
+  /** More environment variables for the bundle. Without `bundle`, refused unless this process has the same values. */
   readonly env?: NodeJS.ProcessEnv;
   /** How many scenarios run at once. 4 by default, and 2 on real nodes. */
   readonly concurrency?: number;

@@ -30,7 +30,7 @@ export interface RunOperatorOptions<Deps = unknown> {
   readonly deps?: Deps;
   /** Runs this built `operator.mjs` as a process of its own, instead of in this one. */
   readonly bundle?: string;
-  /** More environment variables for the bundle. */
+  /** More environment variables for the bundle. Without `bundle`, refused unless this process has the same values. */
   readonly env?: NodeJS.ProcessEnv;
   /** Sends the operator's requests through this proxy. */
   readonly proxy?: FaultProxy;
