@@ -26,6 +26,8 @@ const SERVING_WEBHOOKS = "Serving webhooks";
 
 const RELOAD_MS = 1000;
 const LONGEST_PAUSE_MS = 60_000;
+/** Within the time that the lifecycle gives each thing to close. */
+const DRAIN_MS = 2000;
 
 interface WebhookParts {
   readonly flags: Flags;
@@ -121,18 +123,11 @@ export class Webhooks {
     const { webhookUrl, webhookBindAddress } = this.#parts.flags;
     const wasServing = !this.#keeping.signal.aborted && !this.problem;
     this.#keeping.abort();
+    // Behind a Service, or another address, other replicas may still answer.
+    const isOnlyOne = !!webhookUrl && (!webhookBindAddress || webhookBindAddress.port === webhookUrl.port);
     try {
-      if (!webhookUrl || !wasServing) return;
-      await this.#kept;
-      // Behind another address, other replicas may still answer at the URL.
-      const isOnlyOne = !webhookBindAddress || webhookBindAddress.port === webhookUrl.port;
-      if (isOnlyOne) await this.#registration?.withdraw(webhookUrl.origin);
-      const left = targetsOf(this.#operator).filter((target) => !isOnlyOne || isCrd(target));
-      if (left.length === 0) return;
-      this.#parts.log.warn(
-        `The cluster still calls ${webhookUrl.origin}, and those requests fail while nothing serves there. ` +
-          `Start the operator again or, at the price of fields that only conversion keeps, run: ${howToUnregister(left)}`,
-      );
+      if (!wasServing) return;
+      await Promise.all([webhookUrl && this.#leave(webhookUrl.origin, isOnlyOne), !isOnlyOne && this.#drain()]);
     } finally {
       await this.#server.close();
     }
@@ -142,6 +137,23 @@ export class Webhooks {
   destroy(): void {
     this.#keeping.abort();
     this.#server.destroy();
+  }
+
+  async #leave(url: string, isOnlyOne: boolean): Promise<void> {
+    await this.#kept;
+    if (isOnlyOne) await this.#registration?.withdraw(url);
+    const left = targetsOf(this.#operator).filter((target) => !isOnlyOne || isCrd(target));
+    if (left.length === 0) return;
+    this.#parts.log.warn(
+      `The cluster still calls ${url}, and those requests fail while nothing serves there. ` +
+        `Start the operator again or, at the price of fields that only conversion keeps, run: ${howToUnregister(left)}`,
+    );
+  }
+
+  /** The API server keeps its connections to a pod that has left the Service, and retries no request that a close cuts. */
+  #drain(): Promise<void> {
+    this.#server.endKeepAlive();
+    return pause(this.#parts.clock, DRAIN_MS);
   }
 
   #routes(): Map<string, Route> {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { request } from "node:https";
+import { Agent, request } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -9,6 +9,7 @@ import { defineOperator, defineWebhook } from "trimtab";
 import { ConfigMap } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { expect, test, vi } from "vitest";
+import { FakeClock } from "../../test/support/fake-clock.ts";
 import { createAuthority, createServingCertificate } from "../base/certificates.ts";
 import { systemClock } from "../base/clock.ts";
 import { createLogger } from "../base/logger.ts";
@@ -28,7 +29,7 @@ async function issue() {
   };
 }
 
-async function serve(onTestFinished) {
+async function serve(onTestFinished, clock = systemClock) {
   const folder = await mkdtemp(join(tmpdir(), "trimtab-webhook-"));
   onTestFinished(() => rm(folder, { recursive: true }));
   const mount = ({ cert, key }) =>
@@ -52,7 +53,7 @@ async function serve(onTestFinished) {
       deps: Promise.resolve(),
       registry: new Registry(),
       log: createLogger({ level: "info", format: "json", write: (line) => logs.push(JSON.parse(line)) }),
-      clock: systemClock,
+      clock,
     },
   );
   onTestFinished(() => webhooks.destroy());
@@ -75,7 +76,7 @@ async function serve(onTestFinished) {
     sent.on("error", () => {}).destroy();
     return answer;
   };
-  return { post, mount, logs, asked };
+  return { post, mount, logs, asked, webhooks, port, ca: first.ca };
 }
 
 test("bad requests are refused, and the server lives on", async ({ onTestFinished }) => {
@@ -105,4 +106,24 @@ test("a mounted certificate is swapped twice, with a mismatched pair between", a
   await expect(post(REVIEW, { ca: second.ca })).rejects.toThrow(/certificate/);
   // An install with cert-manager has no RBAC for it.
   for (const method of asked) expect(method).not.toHaveBeenCalled();
+});
+
+test("a replica that stops answers on a kept connection, and only then ends it", async ({ onTestFinished }) => {
+  const clock = new FakeClock();
+  const { post, webhooks, port, ca } = await serve(onTestFinished, clock);
+  const agent = new Agent({ keepAlive: true, ca });
+  onTestFinished(() => agent.destroy());
+  const postOnKept = async () => {
+    const sent = request({ host: "127.0.0.1", port, method: "POST", path: "/validate-configmap", agent });
+    const [response] = await once(sent.end(REVIEW), "response");
+    await text(response);
+    return [response.statusCode, response.headers.connection, sent.reusedSocket];
+  };
+  expect(await postOnKept()).toEqual([200, "keep-alive", false]);
+
+  const stopped = webhooks.stop();
+  expect(await postOnKept()).toEqual([200, "close", true]);
+  await clock.advance(2000);
+  await stopped;
+  await expect(post(REVIEW)).rejects.toThrow("ECONNREFUSED");
 });

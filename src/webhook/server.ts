@@ -41,6 +41,7 @@ export class WebhookServer {
   readonly #latency: Histogram;
   readonly #inFlight: Gauge;
   #serving: string | undefined;
+  #keepsAlive = true;
   #closed: Promise<void> | undefined;
 
   constructor(routes: ReadonlyMap<string, Route>, registry: Registry, log: Logger) {
@@ -89,8 +90,14 @@ export class WebhookServer {
     this.#serving = cert;
   }
 
+  /** From now on each answer ends its connection, which is the one way to end it that no request can cross. */
+  endKeepAlive(): void {
+    this.#keepsAlive = false;
+  }
+
   /** Answers the requests that it has taken. */
   close(): Promise<void> {
+    this.endKeepAlive();
     this.#closed ??= new Promise((resolve) => this.#server.close(() => resolve()));
     return this.#closed;
   }
@@ -105,29 +112,37 @@ export class WebhookServer {
     const webhook = request.url?.split("?")[0] ?? "";
     const route = this.#routes.get(webhook);
     if (!route)
-      return refuse(response, 404, "There is no such webhook. Is the installed configuration of another version?");
+      return this.#refuse(
+        response,
+        404,
+        "There is no such webhook. Is the installed configuration of another version?",
+      );
     const observe = this.#latency.startTimer({ webhook });
     this.#inFlight.inc({ webhook });
     const waiting = new AbortController();
     response.once("close", () => response.writableEnded || waiting.abort(new Error("The API server stopped waiting.")));
     try {
       const reply = JSON.stringify(await route.answer(await bodyOf(request, route.largestBytes), waiting.signal));
-      if (this.#closed) response.setHeader("connection", "close");
-      response.writeHead(200, { "content-type": "application/json" }).end(reply);
+      this.#send(response, 200, "application/json", reply);
     } catch (error) {
       if (!(error instanceof BadRequest))
         this.#log.error("A webhook request failed", { webhook, error: toError(error) });
-      refuse(response, error instanceof BadRequest ? error.code : 500, messageOf(error));
+      this.#refuse(response, error instanceof BadRequest ? error.code : 500, messageOf(error));
     } finally {
       observe();
       this.#inFlight.dec({ webhook });
       this.#total.inc({ webhook, code: response.statusCode });
     }
   }
-}
 
-function refuse(response: ServerResponse, code: number, message: string): void {
-  response.writeHead(code, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
+  #refuse(response: ServerResponse, code: number, message: string): void {
+    this.#send(response, code, "text/plain; charset=utf-8", `${message}\n`);
+  }
+
+  #send(response: ServerResponse, code: number, type: string, body: string): void {
+    if (!this.#keepsAlive) response.setHeader("connection", "close");
+    response.writeHead(code, { "content-type": type }).end(body);
+  }
 }
 
 async function bodyOf(request: IncomingMessage, largestBytes: number): Promise<unknown> {
