@@ -126,7 +126,8 @@ test.concurrent(
     await fails("CredentialsMissing", /Secret store/);
     await client.patch(Database, "db", { status: null }, { subresource: "status" });
     await requestBackup({ client }, "1");
-    await database.reaches();
+    // A run that the wipe overtook writes its conditions, and leaves the fields to the next run.
+    await until(async () => expect((await database.get()).status).toMatchObject({ lastBackup, phase: "Running" }));
     await fails("CredentialsMissing", /Secret store/);
     await store.setSecret({ secretAccessKey: "wrong" });
     await fails("BackupFailed", /SignatureDoesNotMatch/);
