@@ -73,11 +73,9 @@ function runMysql(seen: Observed): Step {
   if (record.state === "Serving" && pod.order?.verb === "init") return order(pod, { verb: "fence", timeline: 0 });
   if (isBlank(pod)) {
     if (record.state === "Creating") return order(pod, { verb: "init", timeline: 0, mode: "alone" });
-    if (record.state === "Serving") {
-      // The advice names the election, which begins with this step.
-      const election = { state: "Electing", since: new Date(seen.now).toISOString() } as const;
-      return amend(seen, election, "DataLost", adviceOnLostData({ ...seen, record: { ...record, ...election } }));
-    }
+    // The advice names the election, which begins now.
+    if (record.state === "Serving")
+      return amend(seen, { state: "Electing" }, "DataLost", adviceOnLostData(seen.name, seen.now));
     if (record.pod && !forcedChoice(seen)) return stallForLostData(seen);
     return amend(seen, { state: "Creating", pod: pod.name }, "Creating", `Making new data in ${pod.name}.`);
   }

@@ -152,11 +152,11 @@ function awaitEvidence(seen: Observed, present: readonly Member[]): Step {
 }
 
 export function stallForLostData(seen: Observed): Step {
-  return wait("DataLost", adviceOnLostData(seen));
+  return wait("DataLost", adviceOnLostData(seen.name, electionOf(seen)));
 }
 
-export function adviceOnLostData(seen: Observed): string {
-  const annotation = `${PROMOTE_ANNOTATION}=${seen.name}-0@${electionOf(seen)}`;
+export function adviceOnLostData(name: string, election: number): string {
+  const annotation = `${PROMOTE_ANNOTATION}=${name}-0@${election}`;
   const advice = `Bring the volumes back, or restore a backup into a new Database. To start empty, annotate it with ${annotation}`;
   return `This Database had data, and its volumes are now empty. ${advice}`;
 }
