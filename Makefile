@@ -6,7 +6,7 @@ BENCHMARK = $(firstword $(wildcard $(addprefix bench/$(or $(ONLY),runtime),/main
 each-operator = set -e; for operator in $(OPERATORS); do (cd $$operator && echo "$$operator:" && $(1)); done
 side-by-side = $(MAKE) --no-print-directory --jobs=3 --output-sync
 
-.PHONY: demo test e2e e2e-down bench soak build charts check-manifests package lint format api manifests clean
+.PHONY: demo test e2e e2e-down bench soak build charts check-manifests package lint format api manifests schemas clean
 
 ## Runs an operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
 demo: package
@@ -63,6 +63,10 @@ api: package
 
 manifests: package
 	@$(call each-operator,$(BIN)/trimtab manifests)
+
+## Rewrites the table of Kubernetes' types, after a change of the control plane's version.
+schemas: $(INSTALLED)
+	$(BIN)/tsx scripts/write-schemas.ts
 
 clean:
 	rm -rf dist operators/*/dist

@@ -63,6 +63,17 @@ export { affinity, labelSelector, toleration, topologySpreadConstraint } from ".
 export { podPlacement, podPlacementOf } from "./kinds/schemas/pod-placement.ts";
 export { podSecurityContext, securityContext } from "./kinds/schemas/security.ts";
 export { deploymentStatus, serviceStatus } from "./kinds/schemas/statuses.ts";
+export {
+  container,
+  embeddedMetadata,
+  jobSpec,
+  jobTemplateSpec,
+  persistentVolumeClaimSpec,
+  persistentVolumeClaimTemplate,
+  podSpec,
+  podTemplateSpec,
+  serviceSpec,
+} from "./kinds/schemas/templates.ts";
 export { volume, volumeMount } from "./kinds/schemas/volumes.ts";
 export {
   CSIDriver,

@@ -33,6 +33,7 @@ export interface MarkedChecks extends WriteChecks {
   readonly strict?: boolean;
   readonly required?: readonly string[];
   readonly mapKeys?: readonly string[];
+  readonly values?: readonly string[];
   /** The fields of an object that Zod takes as it was written. */
   readonly typed?: () => z.ZodType;
 }
@@ -40,6 +41,7 @@ export interface MarkedChecks extends WriteChecks {
 /** The part of OpenAPI that a CRD may hold. */
 export interface Structural {
   type?: "object" | "array" | "string" | "integer" | "number" | "boolean";
+  title?: string;
   description?: string;
   format?: string;
   nullable?: boolean;
@@ -75,6 +77,9 @@ export interface Structural {
 
 export const IMMUTABLE: unique symbol = Symbol("immutable");
 export const WRITE_CHECKS: unique symbol = Symbol("write checks");
+
+/** Starts the title of a schema that is one of Kubernetes' own types, such as `podSpec()`. */
+export const PUBLISHED_TITLE = "Kubernetes' ";
 
 export type Immutability = "once set" | "from creation";
 

@@ -62,7 +62,7 @@ export function addWriteChecks(schema: Structural, path: string, withinStrict = 
 }
 
 function apply(checks: MarkedChecks, schema: Structural, path: string, anchor: Anchor): void {
-  const { typed, min, max, pattern, required, mapKeys, rules = [] } = checks;
+  const { typed, min, max, pattern, required, mapKeys, values, rules = [] } = checks;
   if (typed) {
     const { description: _, [WRITE_CHECKS]: own = [], ...fields } = toStructural(typed(), path);
     Object.assign(schema, { "x-kubernetes-preserve-unknown-fields": undefined }, fields);
@@ -75,6 +75,7 @@ function apply(checks: MarkedChecks, schema: Structural, path: string, anchor: A
   }
   if (max !== undefined) schema[most] = Math.min(max, schema[most] ?? max);
   if (mapKeys) applyMarker(schema, { mapKeys }, path);
+  if (values) schema.enum = [...values];
   if (required) schema.required = [...(schema.required ?? []), ...required];
   if (pattern && schema.pattern) schema.allOf = [...(schema.allOf ?? []), { pattern: toRe2(pattern, path) }];
   else if (pattern) schema.pattern = toRe2(pattern, path);
