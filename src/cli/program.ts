@@ -12,6 +12,7 @@ import { addInit } from "./commands/init.ts";
 import { addInstall, addUninstall } from "./commands/install.ts";
 import { addManifests } from "./commands/manifests.ts";
 import { addMigrate } from "./commands/migrate.ts";
+import { addPause, addResume } from "./commands/pause.ts";
 import { addRun } from "./commands/run.ts";
 import { addStatus } from "./commands/status.ts";
 import { addVerify } from "./commands/verify.ts";
@@ -36,6 +37,8 @@ export function createProgram(): Command {
   addUndeploy(program);
   addStatus(program);
   addDoctor(program);
+  addPause(program);
+  addResume(program);
   addMigrate(program);
   addDiff(program);
   addImport(program);

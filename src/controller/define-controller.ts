@@ -61,6 +61,15 @@ interface Settings<Deps> {
   readonly timeout?: Duration;
   /** How often a resource runs when nothing happens. Ten hours by default. */
   readonly resync?: Duration;
+  /** What the status says of a paused resource. `false` ignores pauses, as a controller that enforces a policy must. */
+  readonly pausing?:
+    | false
+    | {
+        /** Added to the message of `Paused`, such as "Failover has stopped too." */
+        readonly message?: string;
+        /** Your conditions that would go stale, such as `Available`. They are `Unknown` during a pause, as `Ready` is. */
+        readonly conditions?: readonly string[];
+      };
   /** Allows `ctx.cluster`. */
   readonly otherClusters?: boolean;
   /** Allows `ctx.connect`. */
@@ -181,6 +190,8 @@ function mistakeIn(definition: ControllerDefinition<never>, mapped: readonly Wat
     return `write the finalizer "${finalizer}" with a domain, like example.com/finalizer.`;
   }
   if (definition.summarize && definition.status === "none") return 'summarize needs status: "fields" or "ready".';
+  if (definition.pausing && definition.status !== "ready")
+    return 'only the controller with status: "ready" reports a pause, so give that one these pausing settings.';
   const unmapped = mapped.find((each) => !each.options?.wakes);
   if (unmapped) return `${asWatch(unmapped).watched.kind} is under watches, so it needs watch(Kind, { wakes }).`;
   const owned = definition.watches.filter(({ role }) => role === "owns").map(({ watched }) => resourceName(watched));

@@ -6,6 +6,7 @@ import type { Kind } from "../object/kind.ts";
 import type { KubeObject } from "../object/metadata.ts";
 import type { Requirement } from "../object/selector.ts";
 import type { Problem } from "../resource/parse.ts";
+import type { RunsUnderWay } from "./pause/runs-under-way.ts";
 
 export const DEFAULT_CLUSTER_DOMAIN = "cluster.local";
 
@@ -43,6 +44,10 @@ export interface Environment {
   readonly clock: Clock;
   /** Aborts every run at once. */
   readonly abort: AbortSignal;
+  /** Absent where there is only one controller. */
+  readonly runsUnderWay?: RunsUnderWay;
+  /** Runs paused resources as if they had been resumed. */
+  readonly ignoresPauses?: boolean;
   /** Throws when this process may no longer write. */
   readonly beforeWrite?: () => void;
   /** Runs the admission functions for a kind over an object that has parsed. Undefined if none covers it. */

@@ -1,4 +1,5 @@
 import type { ControllerDefinition, Permission, Role } from "../controller/define-controller.ts";
+import { holdsPausedDeletions } from "../controller/pause/steps.ts";
 import type { PodCall } from "../controller/pod-calls.ts";
 import { Lease } from "../kinds/coordination.ts";
 import { CoreEvent, Namespace, Pod, Secret } from "../kinds/core.ts";
@@ -99,7 +100,7 @@ function controllerGrants(controller: ControllerDefinition): Grant[] {
   for (const namespace of podWatches.length > 0 ? podWatches.map(({ options }) => options.namespace) : [undefined])
     for (const call of pods) grants.push({ kind: Pod, ...POD_RULES[call], where: whereOf(namespace) });
   if (status !== "none") grants.push({ kind, subresource: "status", verbs: ["patch"], where });
-  if (needsFinalizer) grants.push({ kind, verbs: ["patch"], where });
+  if (needsFinalizer || holdsPausedDeletions(controller)) grants.push({ kind, verbs: ["patch"], where });
   // Where owner references are enforced, as on OpenShift, `blockOwnerDeletion` needs this.
   if (watches.some(({ role }) => role === "owns"))
     grants.push({ kind, subresource: "finalizers", verbs: ["update"], where });

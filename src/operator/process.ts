@@ -14,6 +14,7 @@ import { loadClusterConfig } from "../client/kubeconfig/kubeconfig.ts";
 import type { Environment } from "../controller/environment.ts";
 import { controllerMetrics } from "../controller/loop/metrics.ts";
 import { ReconcileLoop } from "../controller/loop/reconcile-loop.ts";
+import { RunsUnderWay } from "../controller/pause/runs-under-way.ts";
 import { formatSelector } from "../object/selector.ts";
 import { admitBeforeReconcile } from "../webhook/admission/before-reconcile.ts";
 import { clusterDomainOfPod } from "./cluster-domain.ts";
@@ -255,6 +256,7 @@ export class OperatorProcess {
       },
       namespaces: this.#flags.namespace,
       shard: this.#flags.watchLabelSelector,
+      runsUnderWay: controllers.length > 1 ? new RunsUnderWay() : undefined,
       otherClusters: controllers.some(({ otherClusters }) => otherClusters)
         ? new ClusterDirectory({
             ...common,

@@ -19,6 +19,7 @@ const podWebhook = defineWebhook(Pod, {
 
 // The controller covers older pods, edits by hand, and a label that changes or goes. It caches no pod's spec.
 export const pods = defineController(metadataOnly(Pod), {
+  pausing: false, // Or a pod could opt out with an annotation.
   reads: [metadataOnly(Namespace)],
   writes: [watch(metadataOnly(Pod), { only: "patch" })],
   async reconcile(pod, ctx): Promise<void> {

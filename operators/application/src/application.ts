@@ -90,7 +90,7 @@ export const Application = defineResource({
     },
   ],
   status: z.object({
-    phase: z.enum(["Pending", "Running", "Failed"]).describe("The state in one word."),
+    phase: z.enum(["Pending", "Running", "Failed", "Paused"]).describe("The state in one word."),
     message: z.string().describe("What the phase is waiting for, or why it failed."),
     replicas: z.int().describe("How many pods there are."),
     availableReplicas: z.int().describe("How many pods can take traffic."),

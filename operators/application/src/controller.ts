@@ -30,9 +30,10 @@ export const applications = defineController(Application, {
   },
 
   // An invalid spec or a failed apply never gets as far as `judge`.
-  summarize(status, { type, message, interrupted, deleting }): void {
+  summarize(status, { type, reason, message, interrupted, deleting }): void {
     if (!interrupted && !deleting) return;
-    status.phase = type === "failed" || type === "stalled" ? "Failed" : "Pending";
+    if (reason === "Paused") status.phase = "Paused";
+    else status.phase = type === "failed" || type === "stalled" ? "Failed" : "Pending";
     status.message = message;
   },
 });

@@ -1,6 +1,6 @@
 import { type Deployment, rolloutOf, type Service } from "trimtab/kinds";
 
-type Phase = "Pending" | "Running" | "Failed";
+type Phase = "Pending" | "Running" | "Failed" | "Paused";
 
 interface Judgement {
   readonly phase: Phase;
@@ -14,8 +14,9 @@ export function judge(deployment: Deployment, service: Service, previous: Phase 
   if (state === "failed") return { phase: "Failed", reason, message };
   const lacksAddress = service.spec?.type === "LoadBalancer" && !service.status?.loadBalancer?.ingress?.length;
   if (state === "progressing") {
-    // A failure in between does not make a later rollout the first.
-    const isLater = previous === "Running" || (previous === "Failed" && (deployment.metadata.generation ?? 1) > 1);
+    // A failure or a pause in between does not make a later rollout the first.
+    const wasInterrupted = previous === "Failed" || previous === "Paused";
+    const isLater = previous === "Running" || (wasInterrupted && (deployment.metadata.generation ?? 1) > 1);
     const staysUp = isLater && !lacksAddress && (available > 0 || deployment.spec?.replicas === 0);
     return { phase: staysUp ? "Running" : "Pending", reason, message };
   }

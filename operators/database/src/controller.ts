@@ -15,6 +15,7 @@ import { syncConnections } from "./connections.ts";
 import { syncContents } from "./contents.ts";
 import { adminPasswordOf, deleteAdminSecret } from "./credentials.ts";
 import { Database, type ProviderName } from "./database.ts";
+import { SETTLED, WRITABLE } from "./in-cluster/names.ts";
 import { retainVolumes } from "./in-cluster/retained-volumes.ts";
 import { COMMON_LABELS, FINALIZER, labelsOf } from "./names.ts";
 import { isNamespaceTerminating, NamespaceMetadata } from "./namespace.ts";
@@ -41,6 +42,11 @@ export const databases = defineController(Database, {
   permissions: [{ kind: CoreEvent, verbs: ["list"] }],
   connects: true,
   finalizer: FINALIZER,
+  pausing: {
+    message:
+      "Failover has stopped too, even one that had begun, and no backup is started. On RDS, AWS goes on with its own.",
+    conditions: [WRITABLE, SETTLED],
+  },
 
   // A migration may be long. Every other call has a time limit of its own.
   timeout: "1h",
@@ -82,10 +88,11 @@ export const databases = defineController(Database, {
   },
 
   // An error that is retried says nothing about the server, so it leaves the phase as it is.
-  summarize(status, { type, deleting }): void {
+  summarize(status, { type, reason, deleting }): void {
     if (deleting) status.phase = "Deleting";
+    else if (reason === "Paused") status.phase = "Paused";
     else if (type === "stalled") status.phase = "Failed";
-    else status.phase ??= "Pending";
+    else if (!status.phase || status.phase === "Paused") status.phase = "Pending";
   },
 });
 

@@ -152,7 +152,9 @@ export const Database = defineResource({
   nameSchema: k8s.serviceName().max(52),
   spec: strictOnWrite(spec),
   status: z.object({
-    phase: z.enum(["Pending", "Provisioning", "Running", "Failed", "Deleting"]).describe("The state in one word."),
+    phase: z
+      .enum(["Pending", "Provisioning", "Running", "Failed", "Deleting", "Paused"])
+      .describe("The state in one word."),
     provider: providerName.describe("Where it runs."),
     endpoint: z.string().describe("The host that clients connect to."),
     port: z.int().describe("The port that clients connect to."),

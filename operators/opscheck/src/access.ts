@@ -83,6 +83,7 @@ function revokerOf(kind: typeof Role | typeof RoleBinding): Controller {
   const labels = { matchExpressions: [{ key: GRANTED_TO_LABEL, operator: "Exists" }] } as const;
   return defineController(watch(kind, { labels }), {
     name: `revoke-${kind.plural}`,
+    pausing: false,
     reads: [OpsCheck, NamespaceMetadata],
     writes: [watch(kind, { labels, only: "delete" })],
 

@@ -11,6 +11,8 @@ const ours = { matchExpressions: [{ key: CHECK_UID_LABEL, operator: "Exists" }] 
 export const runs = defineController(OpsCheck, {
   name: "runs",
   status: "fields",
+  // The CronJob of a paused OpsCheck goes on, and its last result must not stand for the later ones.
+  pausing: false,
   reads: [
     watch(Job, { labels: ours }),
     watch(Pod, { labels: ours, indexes: { owner: (pod) => pod.metadata.ownerReferences?.map(({ uid }) => uid) } }),

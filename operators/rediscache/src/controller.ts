@@ -31,6 +31,10 @@ export const redisCaches = defineController(RedisCache, {
   permissions: [{ kind: CoreEvent, verbs: ["list"] }],
   connects: true,
   finalizer: "rediscache.cache.example.com/finalizer",
+  pausing: {
+    message: "Failover has stopped too, even one that had begun, and a pod that restarts stays out of service.",
+    conditions: ["Available", "HighlyAvailable", "ResourcesSufficient"],
+  },
 
   async reconcile(cache, ctx): Promise<Result> {
     // Kubernetes has no event for a master that has gone silent.
@@ -92,7 +96,9 @@ export const redisCaches = defineController(RedisCache, {
   // Other errors leave the phase to `report`. With an invalid spec nothing is observed, and nothing fails over.
   summarize(status, { reason, deleting }): void {
     if (deleting) status.phase = "Terminating";
+    else if (reason === "Paused") status.phase = "Paused";
     else if (reason === "InvalidSpec") status.phase = "Failed";
+    else if (status.phase === "Paused") status.phase = "Pending";
   },
 });
 

@@ -100,7 +100,9 @@ export const RedisCache = defineResource({
   nameSchema: k8s.serviceName().max(52),
   spec: strictOnWrite(spec),
   status: z.object({
-    phase: z.enum(["Pending", "Running", "Updating", "Failed", "Terminating"]).describe("The state in one word."),
+    phase: z
+      .enum(["Pending", "Running", "Updating", "Failed", "Terminating", "Paused"])
+      .describe("The state in one word."),
     master: z.string().describe("The DNS name of the pod that is the master. Absent while none is."),
     replicas: z.int().describe("How many pods are the master or in step with it."),
     version: z.string().describe("The latest version that a pod has run, and so the format of the data."),

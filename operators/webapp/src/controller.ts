@@ -11,6 +11,7 @@ export const webApps = defineController(WebApp, {
   owns: [Deployment, Service, Ingress, HorizontalPodAutoscaler],
   reads: [Secret],
   otherClusters: true,
+  pausing: { conditions: ["DeploymentReady", "ServiceReady", "IngressReady"] },
 
   async reconcile(app, ctx): Promise<Result> {
     const { name, namespace, annotations } = app.metadata;
@@ -63,8 +64,9 @@ export const webApps = defineController(WebApp, {
     if (rollout.state !== "complete") return ctx.waiting(rollout.reason, rollout.message);
   },
 
-  summarize(status, { type, interrupted, deleting }): void {
-    if (interrupted || deleting) status.phase = type === "failed" || type === "stalled" ? "Failed" : "Pending";
+  summarize(status, { type, reason, interrupted, deleting }): void {
+    if (reason === "Paused") status.phase = "Paused";
+    else if (interrupted || deleting) status.phase = type === "failed" || type === "stalled" ? "Failed" : "Pending";
   },
 
   afterRun: (run, { metrics }: { metrics: WebAppMetrics }): void => metrics.record(run),

@@ -105,7 +105,7 @@ export const WebApp = defineResource({
     }),
   ),
   status: z.object({
-    phase: z.enum(["Pending", "Running", "Updating", "Failed"]).describe("The state in one word."),
+    phase: z.enum(["Pending", "Running", "Updating", "Failed", "Paused"]).describe("The state in one word."),
     availableReplicas: z.int().describe("How many pods can take traffic."),
     serviceURL: z.string().describe("Where the app answers inside its cluster."),
     lastDeployed: z.iso.datetime().describe("When the last rollout completed."),

@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ControllerDefinition } from "../../controller/define-controller.ts";
 import { identityOf } from "../../controller/identity.ts";
+import { isPausedFor, pauseConditionOf } from "../../controller/pause/marks.ts";
 import { type CommonStatus, conditionOf } from "../../object/conditions.ts";
-import { resourceName } from "../../object/kind.ts";
+import { type Kind, resourceName } from "../../object/kind.ts";
 import { type KubeObject, keyOf } from "../../object/metadata.ts";
 import { isResource } from "../../resource/resource.ts";
 import { logsCommand } from "../install/rollout.ts";
@@ -28,17 +29,26 @@ export async function checkResources(patient: Patient, controller: ControllerDef
   const isBehind = (object: Reconciled): boolean =>
     status === "ready" && (object.status?.observedGeneration ?? 0) < (object.metadata.generation ?? 0);
   const isFailing = (object: Reconciled): boolean => status === "ready" && failureOf(object) !== undefined;
-  const { lasting, others } = await settle(
+  const isPaused = (object: Reconciled): boolean => isPausedFor(controller, object);
+  const isUnanswered = (object: Reconciled): boolean =>
+    status === "ready" && isPaused(object) !== (pauseConditionOf(object) !== undefined);
+  const settled = await settle(
     patient,
     controller,
-    (each) => isHeld(each) || isBehind(each) || isFailing(each),
+    (each) => isUnanswered(each) || (!isPaused(each) && (isHeld(each) || isBehind(each) || isFailing(each))),
   );
+  const isActive = (object: Reconciled): boolean => !isPaused(object) && !isUnanswered(object);
+  const [lasting, others] = [settled.lasting.filter(isActive), settled.others.filter(isActive)];
+  // Of several controllers of one kind, the one that keeps Ready speaks for all.
+  const speaks = status === "ready" || !patient.operator.controllers.some((each) => keepsReadyOf(each, kind));
   const present = lasting.filter(({ metadata }) => !metadata.deletionTimestamp);
   const judged = [...present.filter((each) => !isBehind(each)), ...(status === "ready" ? others : [])];
   const unready = judged.filter((each) => !isBehind(each) && conditionOf(each, "Ready")?.status !== "True");
   const [stalled, rest] = [unready.filter(isStalled), unready.filter((each) => !isStalled(each))];
   rest.sort((a, b) => Number(isFailing(b)) - Number(isFailing(a)));
   return [
+    settled.lasting.filter(isUnanswered).map((object) => unanswered(patient, object)),
+    (speaks ? settled.others.filter(isPaused) : []).map((object) => paused(object, isHeld(object), isBehind(object))),
     lasting.filter(isHeld).map((object) => held(patient, controller, object, finalizer)),
     present.filter(isBehind).map((object) => behind(patient, object)),
     stalled.map((object) => ({
@@ -76,6 +86,28 @@ function lastChange({ metadata }: Reconciled): number {
   const edits = (metadata.managedFields ?? []).filter(({ subresource }) => subresource !== "status");
   const times = [metadata.creationTimestamp, metadata.deletionTimestamp, ...edits.map(({ time }) => time)];
   return Math.max(...times.map((time) => Date.parse(time ?? "") || 0));
+}
+
+function keepsReadyOf({ status, kind }: ControllerDefinition, other: Kind): boolean {
+  return status === "ready" && resourceName(kind) === resourceName(other);
+}
+
+function paused(object: Reconciled, holdsDeletion: boolean, isBehind: boolean): Result {
+  const condition = pauseConditionOf(object);
+  const since = condition
+    ? `has been paused for ${age(Date.now() - Date.parse(condition.lastTransitionTime))}`
+    : "is paused";
+  const next = `Run \`trimtab resume ${targetOf(object)}\`.`;
+  if (holdsDeletion) return { title: `The deletion of ${nameOf(object)} waits`, cause: `It ${since}.`, next };
+  const state = `${nameOf(object)} ${since}${isBehind ? ", and its spec is not applied yet" : ""}.`;
+  return { note: [state, condition?.message, next].filter(Boolean).join(" ") };
+}
+
+function unanswered(patient: Patient, object: Reconciled): Finding {
+  const { cause, next } = whyUnseen(patient, object);
+  if (pauseConditionOf(object)) return { title: `${nameOf(object)} has not resumed`, cause, next };
+  const title = `The pause of ${nameOf(object)} is not confirmed`;
+  return { title, cause: `${cause} A reconcile may also still be running, or the operator be too old to pause.`, next };
 }
 
 function behind(patient: Patient, object: Reconciled): Finding {
@@ -138,9 +170,8 @@ async function trace(
   const results = objects.map((object, index): Result => {
     const tree = trees[index];
     const troubles = tree ? troublesIn(tree, events) : [];
-    const { name, namespace } = object.metadata;
-    const next = `See \`trimtab status ${object.kind}/${name}${namespace ? ` -n ${namespace}` : ""}\`.`;
-    const quota = quotaFinding(nameOf(object), namespace, troubles);
+    const next = `See \`trimtab status ${targetOf(object)}\`.`;
+    const quota = quotaFinding(nameOf(object), object.metadata.namespace, troubles);
     if (quota) return quota;
     if (lasting.has(object)) return { title: `${nameOf(object)} keeps failing`, cause: said(failureOf(object)), next };
     const broken = tree && nodesOf(tree).findLast(({ kind, health }) => kind === "Pod" && health === "failed");
@@ -169,6 +200,10 @@ function isStalled(object: Reconciled): boolean {
 
 function said(condition: { reason: string; message: string } | undefined): string {
   return condition ? `${condition.reason}: ${condition.message}` : "It has no Ready condition";
+}
+
+function targetOf({ kind, metadata: { name, namespace } }: KubeObject): string {
+  return `${kind}/${name}${namespace ? ` -n ${namespace}` : ""}`;
 }
 
 function nameOf({ kind, metadata }: KubeObject): string {

@@ -4,6 +4,7 @@ import type { Backend } from "../../client/backend.ts";
 import type { Client } from "../../client/client.ts";
 import { ApiError, hasCode } from "../../client/errors.ts";
 import { identityOf } from "../../controller/identity.ts";
+import { hasPauseFinalizer } from "../../controller/pause/marks.ts";
 import { type Kind, resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import type { OperatorDefinition } from "../../operator/definition.ts";
@@ -16,7 +17,12 @@ function finalizersOn(operator: OperatorDefinition, kind: Kind): string[] {
     .map((controller) => identityOf(operator.name, controller).finalizer);
 }
 
-export function awaitsCleanup(operator: OperatorDefinition, { kind, object }: Located): boolean {
+/** Only the operator lets such a resource go. */
+export function awaitsOperator(operator: OperatorDefinition, resource: Located): boolean {
+  return hasPauseFinalizer(resource.object) || awaitsCleanup(operator, resource);
+}
+
+function awaitsCleanup(operator: OperatorDefinition, { kind, object }: Located): boolean {
   return finalizersOn(operator, kind).some((name) => object.metadata.finalizers?.includes(name));
 }
 

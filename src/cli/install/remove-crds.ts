@@ -2,11 +2,13 @@
 import { messageOf, UsageError } from "../../base/errors.ts";
 import { Semaphore } from "../../base/semaphore.ts";
 import { hasCode } from "../../client/errors.ts";
+import { asksForPause } from "../../controller/pause/marks.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
+import { resourceName } from "../../object/kind.ts";
 import { withProgress } from "../output.ts";
 import { plain, some } from "../text.ts";
 import { installedCrds, storedKindOf } from "./crds.ts";
-import { awaitsCleanup } from "./finalizers.ts";
+import { awaitsOperator } from "./finalizers.ts";
 import { type Located, listMetadata, nameOf } from "./objects.ts";
 import { presenceOf } from "./presence.ts";
 import type { Project } from "./project.ts";
@@ -39,7 +41,14 @@ export async function planRemoval(
       `${plain(messageOf(error))}\nNothing was removed. \`trimtab doctor\` may say why they cannot be read.`,
     );
   });
-  const held = [...resources.filter((each) => awaitsCleanup(project.operator, each)), ...alsoHeld];
+  const held = [...resources.filter((each) => awaitsOperator(project.operator, each)), ...alsoHeld];
+  const paused = [...resources, ...alsoHeld].filter(({ object }) => asksForPause(object));
+  if (paused[0]) {
+    throw new UsageError(
+      `These are paused, so their deletion would wait: ${namesOf(paused)}.\n` +
+        `Nothing was removed. Resume them first, as with \`trimtab resume ${resourceName(paused[0].kind)} --all -A\`.`,
+    );
+  }
   if (held.length > 0 && !options.assumeRunning && !(await isRunning(project))) {
     throw new UsageError(
       `No operator seems to be running, and deleting these needs its cleanup: ${namesOf(held)}.\n` +

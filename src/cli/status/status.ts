@@ -1,29 +1,20 @@
-import { UsageError } from "../../base/errors.ts";
-import type { Client } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
-import { type Kind, resourceName } from "../../object/kind.ts";
-import { keyOf } from "../../object/metadata.ts";
+import { resourceName } from "../../object/kind.ts";
 import { type ClusterFlags, openCluster } from "../cluster.ts";
 import { paint, withProgress } from "../output.ts";
 import { age, columns, plain, some, wrap } from "../text.ts";
 import { discover, findKind, storedKinds } from "./discovery.ts";
 import { eventsAbout, type RecentEvent } from "./events.ts";
+import { getNamed, parseTarget } from "./target.ts";
 import { gatherTrees, renderTree } from "./tree.ts";
 
 const MOST_EVENTS = 15;
 
 export async function status(target: string, options: ClusterFlags & { readonly namespace?: string }): Promise<void> {
-  const [, word, name] = /^([^/]+)\/([^/]+)$/.exec(target) ?? [];
-  if (!word || !name) throw new UsageError(`Write KIND/NAME, such as site/shop, and not "${target}".`);
+  const { word, name } = parseTarget(target);
   const { backend, client, config } = await openCluster(options);
   const discovery = await discover(backend);
-  const kind = findKind(discovery, word);
-  const namespace = kind.scope === "Namespaced" ? (options.namespace ?? config.namespace) : undefined;
-  const root = await client.get(kind, { name, namespace });
-  if (!root)
-    throw new UsageError(
-      `There is no ${kind.kind} ${keyOf({ name, namespace })}. ${await hint(client, kind, name, namespace)}`,
-    );
+  const root = await getNamed(client, findKind(discovery, word), name, options.namespace ?? config.namespace);
 
   const unread: string[] = [];
   const trees = await withProgress("Looking for its children", () =>
@@ -52,15 +43,4 @@ function eventLines({ about, at, isWarning, reason, message, count }: RecentEven
   return wrap(text, width - margin.length).map(
     (line, index) => (index > 0 ? " ".repeat(margin.length) : paint(isWarning ? "yellow" : "dim", margin)) + line,
   );
-}
-
-async function hint(client: Client, kind: Kind, name: string, namespace: string | undefined): Promise<string> {
-  const [near, elsewhere] = await Promise.all([
-    client.list(kind, { namespace }).catch(() => []),
-    client.list(kind, { allNamespaces: true, fields: { "metadata.name": name } }).catch(() => []),
-  ]);
-  if (elsewhere[0]) return `Try -n ${elsewhere[0].metadata.namespace}.`;
-  return near.length > 0
-    ? `There is: ${plain(some(near.map(({ metadata }) => metadata.name)))}.`
-    : "Check the context, and -n.";
 }

@@ -1,5 +1,6 @@
 // How any object is doing, in a few words.
 import { isObject } from "../../base/json.ts";
+import { asksForPause, pauseConditionOf } from "../../controller/pause/marks.ts";
 import type { Deployment } from "../../kinds/apps.ts";
 import type { Pod } from "../../kinds/core.ts";
 import { rolloutOf } from "../../kinds/rollout.ts";
@@ -30,10 +31,25 @@ const STARTING = /^(ContainerCreating|PodInitializing)$/;
 
 export function summarise(object: AnyObject): Verdict & { readonly conditions: ShownCondition[] } {
   const conditions = conditionsOf(object);
-  const { deletionTimestamp, finalizers = [] } = object.metadata;
-  if (!deletionTimestamp) return { ...(ofBuiltIn(object) ?? ofAny(object, conditions)), conditions };
+  const verdict = ofDeletion(object) ?? ofBuiltIn(object) ?? ofAny(object, conditions);
+  return { ...withPause(object, verdict), conditions };
+}
+
+function ofDeletion({ metadata: { deletionTimestamp, finalizers = [] } }: AnyObject): Verdict | undefined {
+  if (!deletionTimestamp) return undefined;
   const summary = finalizers.length > 0 ? `Deleting, held by ${finalizers.join(", ")}` : "Deleting";
-  return { health: "waiting", summary, conditions };
+  return { health: "waiting", summary };
+}
+
+/** The annotation only asks for a pause, and the condition confirms it. */
+function withPause(object: AnyObject, { health, summary }: Verdict): Verdict {
+  const [isAsked, isConfirmed] = [asksForPause(object), pauseConditionOf(object) !== undefined];
+  if (!isAsked) return isConfirmed ? { health: "waiting", summary: "Resuming" } : { health, summary };
+  if (!isConfirmed) return { health, summary: summary ? `${summary}, pause requested` : "Pause requested" };
+  if (object.metadata.deletionTimestamp) return { health, summary: "Paused, and its deletion waits" };
+  const isBehind = object.status?.observedGeneration !== object.metadata.generation;
+  if (health === "failed") return { health, summary: `Paused, and ${summary}` };
+  return { health: "waiting", summary: isBehind ? "Paused, with a spec that is not applied yet" : "Paused" };
 }
 
 /** Another party's kind may keep anything under this name. */

@@ -47,6 +47,12 @@ export class Memory {
   repairs: Map<string, Repairs> | undefined;
   /** The markers of the objects that last lost theirs or left the cache, by uid. */
   lostMarkers: Map<string, Record<string, string>> | undefined;
+  /** Whether its last run found it paused. */
+  isPaused = false;
+  /** The reason of the pause that was last logged. */
+  pauseReason: string | undefined;
+  /** Whether the current run is not its first in this process. */
+  hasRunBefore = false;
   #lastRun: string | undefined;
 
   /** Keeps those facts about a change that the cache may no longer show by the time of the next run. */
@@ -61,9 +67,14 @@ export class Memory {
       this.orphanedUid = current.metadata.uid;
   }
 
-  /** Starts a run. A new spec starts its backoff afresh. */
-  begin({ uid, generation }: Metadata, now: number): void {
+  /** Starts a run. A new spec starts its backoff afresh, and so do a pause and its end. */
+  begin({ uid, generation }: Metadata, now: number, isPaused = false): void {
     this.subscriptions.beginRun();
+    this.hasRunBefore = this.#lastRun !== undefined;
+    if (isPaused) this.requeueAt = undefined;
+    else this.pauseReason = undefined;
+    if (isPaused !== this.isPaused) this.#lastRun = undefined;
+    this.isPaused = isPaused;
     if (this.requeueAt !== undefined && this.requeueAt <= now + TIMER_SLACK_MS) this.requeueAt = undefined;
     if (this.#lastRun !== `${uid}@${generation}`) {
       this.failures = 0;

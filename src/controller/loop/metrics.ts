@@ -1,10 +1,11 @@
-// The names and labels are controller-runtime's, so that existing dashboards and alerts work.
+// Where controller-runtime has the same metric, its name and labels are used, so that existing dashboards and alerts work.
 import { Counter, exponentialBuckets, Gauge, Histogram, type Registry } from "prom-client";
 import type { QueueObserver, WorkQueue } from "../../queue/work-queue.ts";
 import { type Outcome, TimeoutError } from "../outcome.ts";
 
 export interface ControllerObserver extends QueueObserver {
   observeQueue(queue: WorkQueue, concurrency: number): void;
+  observePaused(count: () => number): void;
   ran(outcome: Outcome, seconds: number, askedToRequeue: boolean): void;
 }
 
@@ -65,6 +66,14 @@ export function controllerMetrics(registry: Registry): (controller: string) => C
     workqueue("longest_running_processor_seconds", "Time that the oldest running reconcile has taken."),
     (queue) => queue.heldForMs.reduce((longest, ms) => Math.max(longest, ms / 1000), 0),
   );
+  const pausedCounts = new Map<string, () => number>();
+  new Gauge({
+    ...runtime("", "Resources that are paused."),
+    name: "trimtab_paused_resources",
+    collect(): void {
+      for (const [controller, count] of pausedCounts) this.set({ controller }, count());
+    },
+  });
 
   return (controller) => {
     const labels = { controller };
@@ -81,6 +90,7 @@ export function controllerMetrics(registry: Registry): (controller: string) => C
         queues.set(controller, queue);
         most.set(labels, concurrency);
       },
+      observePaused: (count) => void pausedCounts.set(controller, count),
       ran(outcome, seconds, askedToRequeue): void {
         const result = resultOf(outcome, askedToRequeue);
         total.inc({ controller, result });

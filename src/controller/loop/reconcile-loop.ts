@@ -3,7 +3,7 @@
 // 1. `run` queues every resource, and starts the workers.
 // 2. `#onChange` hears of a change in a cache, and queues the resources that it concerns.
 // 3. `#work` takes a resource from the queue.
-// 4. `runOnce` reconciles it, by the steps in `run/steps.ts`.
+// 4. `runOnce` reconciles it, by the steps in `run/steps.ts`, unless it is paused.
 // 5. `nextRunInMs` decides when it runs again if nothing wakes it.
 import { backoff, jitter } from "../../base/backoff.ts";
 import { pause } from "../../base/clock.ts";
@@ -18,6 +18,8 @@ import type { ControllerDefinition } from "../define-controller.ts";
 import type { Connection, Environment } from "../environment.ts";
 import { identityOf } from "../identity.ts";
 import { type Outcome, outcomeOfThrow } from "../outcome.ts";
+import { isPausedFor, withoutPause } from "../pause/marks.ts";
+import { isResuming, resume, stayPaused } from "../pause/steps.ts";
 import { RemoteClusters } from "../routing/remote-clusters.ts";
 import { type Routing, resourcesConcernedBy } from "../routing/router.ts";
 import { ClusterViews, type View } from "../routing/views.ts";
@@ -69,6 +71,7 @@ export class ReconcileLoop {
     this.#concurrency = definition.concurrency ?? concurrency;
     this.#queue = new WorkQueue(env.clock, (key) => parseKey(key).namespace ?? "", observer);
     observer?.observeQueue(this.#queue, this.#concurrency);
+    observer?.observePaused(() => [...this.#memories.values()].filter(({ isPaused }) => isPaused).length);
   }
 
   // 1. Starting.
@@ -103,12 +106,22 @@ export class ReconcileLoop {
   #onChange(view: View, change: Change): void {
     if (!this.#listening) return;
     const changedResource = view === this.#primary ? keyOf(subjectOf(change).metadata) : undefined;
+    if (changedResource && this.#concernsPause(change)) this.#wake(changedResource, causeOf(change));
     for (const key of resourcesConcernedBy(change, view, this.#routing)) {
       const memory = this.#memoryOf(key);
       const isItself = key === changedResource;
       memory.notice(change, isItself);
       if ((isItself && this.#leavesWork(change)) || memory.ownWrites.isNews(change)) this.#wake(key, causeOf(change));
     }
+  }
+
+  /** Neither `wakeOn` nor its being the resource's own write may hide a pause, its end, or a new spec during it. */
+  #concernsPause({ previous, current }: Change): boolean {
+    if (!previous || !current) return false;
+    const { definition } = this.#controller;
+    const isPaused = isPausedFor(definition, current);
+    if (isPaused !== isPausedFor(definition, previous)) return true;
+    return isPaused && current.metadata.generation !== previous.metadata.generation;
   }
 
   /** Even if the resource's own run made the change, it may be gone, need its `cleanup`, or have a new generation. */
@@ -157,6 +170,11 @@ export class ReconcileLoop {
 
     const { outcome, writes, nextRunInMs } = result;
     const memory = this.#memoryOf(key);
+    if (memory.isPaused) {
+      // That was no reconcile, so it is neither counted nor reported.
+      if (nextRunInMs !== undefined) this.#queue.addAfter(key, nextRunInMs);
+      return;
+    }
     const seconds = (env.clock.now() - started) / 1000;
     this.#observer?.ran(outcome, seconds, memory.requeueAt !== undefined);
     this.#callHook("afterRun", () => definition.afterRun?.({ resource, outcome: outcome.type, seconds }, env.deps));
@@ -205,11 +223,12 @@ export class ReconcileLoop {
     memory.ownWrites.beginRun();
     try {
       const failure = await memory.ownWrites.checkUnanswered(env.home, env.abort).catch(outcomeOfThrow);
-      const resource = this.#primary.get(parseKey(key));
-      if (!resource) return void this.#forget(key);
-      memory.begin(resource.metadata, env.clock.now());
+      const stored = this.#primary.get(parseKey(key));
+      if (!stored) return void this.#forget(key);
+      const resource = env.ignoresPauses ? withoutPause(stored) : stored;
+      memory.begin(resource.metadata, env.clock.now(), isPausedFor(definition, resource));
       const run = new Run(this.#controller, resource, memory, yieldSlot);
-      const ending = failure ? giveUp(run, failure) : await takeSteps(run);
+      const ending = failure ? giveUp(run, failure) : await this.#takeSteps(run);
       if (!failure && !memory.subscriptions.watchUncached(this.#wakerOf(key))) run.requeueAfter(UNWATCHED_POLL_MS);
       const delayMs = nextRunInMs(ending.outcome, memory, definition.resyncMs, env.clock.now());
       return { writes: run.writes, nextRunInMs: delayMs, ...ending };
@@ -218,9 +237,21 @@ export class ReconcileLoop {
     }
   }
 
+  #takeSteps(run: Run): Promise<Ending> {
+    const { definition, env } = this.#controller;
+    if (run.memory.isPaused) return stayPaused(run, this.#wakerOf(run.key, "another controller's run ended"));
+    const ending = isResuming(run) && !env.ignoresPauses ? resume(run) : takeSteps(run);
+    if (definition.pausing !== false && definition.status !== "ready")
+      env.runsUnderWay?.add(
+        run.resource.metadata.uid,
+        ending.then(({ settled }) => settled),
+      );
+    return ending;
+  }
+
   /** This closure is made outside `runOnce`, because a watch lasts for hours and must not keep the run in memory. */
-  #wakerOf(key: string): () => void {
-    return () => this.#wake(key, "an object that it read changed");
+  #wakerOf(key: string, cause = "an object that it read changed"): () => void {
+    return () => this.#wake(key, cause);
   }
 
   #memoryOf(key: string): Memory {
@@ -237,11 +268,11 @@ export class ReconcileLoop {
 
 // 5. Scheduling.
 
-/** Notes the outcome, and says how long it is until the next run. A stalled resource has none unless it asked. */
+/** Notes the outcome, and says when the next run is. A paused resource has none, nor a stalled one unless it asked. */
 function nextRunInMs(outcome: Outcome, memory: Memory, resyncMs: number, now: number): number | undefined {
   const retrying = outcome.type === "failed" || outcome.type === "conflict";
   memory.failures = retrying ? memory.failures + 1 : 0;
-  memory.waitingSince = outcome.type === "waiting" ? (memory.waitingSince ?? now) : undefined;
+  memory.waitingSince = outcome.type === "waiting" && !memory.isPaused ? (memory.waitingSince ?? now) : undefined;
   const delays = memory.requeueAt === undefined ? [] : [memory.requeueAt - now];
   if (retrying) {
     const askedFor = (outcome.error instanceof ApiError && outcome.error.retryAfterMs) || 0;

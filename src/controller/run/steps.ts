@@ -60,7 +60,7 @@ export async function takeSteps(run: Run): Promise<Ending> {
   return { outcome, settled };
 }
 
-/** Ends a run that cannot start, because the caches may lack one of the resource's earlier writes. */
+/** Ends a run that cannot start, as when the caches may lack one of the resource's earlier writes. */
 export function giveUp(run: Run, failure: Outcome): Ending {
   run.calls.end();
   if (!run.controller.env.abort.aborted) logFailure(run, failure);

@@ -68,6 +68,6 @@ export async function concludeStatus(run: Run, draft: StatusDraft, outcome: Outc
 }
 
 /** Whether a status with less in it might be accepted. An object that is too large for etcd is answered with a 500. */
-function isRefusal(error: unknown): error is ApiError {
+export function isRefusal(error: unknown): error is ApiError {
   return hasCode(error, 400, 403, 413, 422) || (hasCode(error, 500) && /too large|larger than max/.test(error.message));
 }

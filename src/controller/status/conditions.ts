@@ -22,7 +22,7 @@ export function conditionsFor({ type, reason, message, deleting }: Verdict): Con
 export function withChanges(
   stored: readonly Condition[],
   changes: ConditionChanges,
-  generationOver: (stored: number | undefined) => number | undefined,
+  generationOver: (stored: number | undefined, type: string) => number | undefined,
   now: Date,
 ): Condition[] {
   const conditions = new Map(stored.map((condition) => [condition.type, condition]));
@@ -32,7 +32,7 @@ export function withChanges(
       conditions.delete(type);
       continue;
     }
-    const generation = generationOver(old?.observedGeneration);
+    const generation = generationOver(old?.observedGeneration, type);
     const changed = {
       type,
       ...state,

@@ -19,6 +19,8 @@ export interface StatusChange {
   readonly fields: JsonObject;
   readonly conditions: ConditionChanges;
   readonly generation: number | undefined;
+  /** The conditions that get that generation, if not all. The others keep theirs. */
+  readonly generationOnlyFor?: readonly string[];
   /** Whether to set `status.observedGeneration` too. */
   readonly observed?: boolean;
 }
@@ -62,7 +64,7 @@ function patchFor({ controller }: Run, current: KubeObject, change: StatusChange
     const conditions = withChanges(
       stored.conditions ?? [],
       change.conditions,
-      generationOver,
+      (old, type) => (change.generationOnlyFor?.includes(type) === false ? undefined : generationOver(old)),
       controller.env.clock.date(),
     );
     if (conditions.length > 0 || stored.conditions) next.conditions = conditions;

@@ -117,11 +117,29 @@ export function doctorTests(cluster: () => Cluster) {
       "A finalizer is stuck on Gadget laptop/jammed": saying("The bin is full."),
     });
 
+    await Promise.all([it.reconciled("resting"), it.reconciled("doomed")]);
+    await it.must("pause", "gadget/resting", "gadget/doomed", "-n", "laptop");
+    await it.client.patch(it.Gadget, "resting", { spec: { mode: "other" } });
+    await it.client.delete(it.Gadget, "doomed");
+    const { output } = await it.trimtab("doctor", "--grace=1s");
+    expect(output.match(/^[✗·] .*laptop\/(resting|doomed).*/gm)).toEqual([
+      "✗ The deletion of Gadget laptop/doomed waits",
+      expect.stringMatching(/^· Gadget laptop\/resting has been paused.*not applied yet.*trimtab resume/),
+    ]);
+    expect(await it.trimtab("uninstall", "--yes", "--assume-running")).toEqual({
+      code: 1,
+      output: expect.stringMatching(/are paused.*Nothing was removed/s),
+    });
+
     await operator.stop();
+    await it.must("pause", "gadget/stall", "-n", "laptop", "--no-wait");
+    await it.must("resume", "gadget/resting", "-n", "laptop", "--no-wait");
     await it.client.patch(it.Gadget, "late", { spec: { mode: "other" } });
     await it.client.delete(it.Gadget, "fine");
     expect(await findings(it)).toMatchObject({
       "The status of Gadget laptop/late is behind its generation": saying("No operator seems to be running"),
+      "The pause of Gadget laptop/stall is not confirmed": saying("No operator seems to be running"),
+      "Gadget laptop/resting has not resumed": saying("No operator seems to be running"),
       "A finalizer is stuck on Gadget laptop/fine": saying("No operator seems to be running"),
     });
   });

@@ -3564,6 +3564,7 @@ spec:
                     - Pending
                     - Running
                     - Failed
+                    - Paused
                   description: The state in one word.
                 message:
                   type: string

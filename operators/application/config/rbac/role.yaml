@@ -32,6 +32,7 @@ rules:
       - get
       - list
       - watch
+      - patch
   - apiGroups:
       - application.mycompany.io
     resources:

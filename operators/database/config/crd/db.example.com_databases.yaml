@@ -1167,6 +1167,7 @@ spec:
                     - Running
                     - Failed
                     - Deleting
+                    - Paused
                   description: The state in one word.
                 provider:
                   type: string

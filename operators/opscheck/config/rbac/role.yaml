@@ -81,6 +81,7 @@ rules:
       - get
       - list
       - watch
+      - patch
   - apiGroups:
       - ops.example.com
     resources:

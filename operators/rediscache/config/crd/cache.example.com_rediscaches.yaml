@@ -1228,6 +1228,7 @@ spec:
                     - Updating
                     - Failed
                     - Terminating
+                    - Paused
                   description: The state in one word.
                 master:
                   type: string

@@ -1508,6 +1508,7 @@ spec:
                     - Running
                     - Updating
                     - Failed
+                    - Paused
                   description: The state in one word.
                 availableReplicas:
                   type: integer
@@ -3073,6 +3074,7 @@ spec:
                     - Running
                     - Updating
                     - Failed
+                    - Paused
                   description: The state in one word.
                 availableReplicas:
                   type: integer
