@@ -4,6 +4,7 @@ import { messageOf, UsageError } from "../base/errors.ts";
 import type { Client } from "../client/client.ts";
 import type { KubeObject } from "../object/metadata.ts";
 import type { Cluster } from "../testing/cluster.ts";
+import { assertReadyRule } from "./state/readiness.ts";
 
 export const CHECKS = [
   "settles",
@@ -60,6 +61,12 @@ export interface VerifySettings {
   /** Reads, as JSON, what the operator keeps outside Kubernetes for this scene. It is compared like any child. */
   readonly outside?: (scene: VerifyScene) => unknown;
   readonly exempt?: readonly Exemption[];
+  /** Paths of YAML files and folders with CRDs to install. They are all that `verify` knows of a command. */
+  readonly crds?: readonly string[];
+  /** A condition's type, or a field such as `status.phase=Running`. By default `Ready`, or for a command `Available` too. */
+  readonly ready?: string;
+  /** How long a wrong state must last to be a finding. Raise it for an operator that is slow to react. */
+  readonly patience?: Duration;
   /** More flags for the operator. */
   readonly args?: readonly string[];
   /** More environment variables for the bundle. Without `bundle`, refused unless this process has the same values. */
@@ -116,6 +123,9 @@ const schema = z.strictObject({
   invariants: z.record(z.string(), callback).optional(),
   outside: callback.optional(),
   exempt: z.array(exemption).optional(),
+  crds: z.array(z.string()).optional(),
+  ready: z.string().optional(),
+  patience: z.unknown().optional(),
   args: z.array(z.string()).optional(),
   env: z.unknown().optional(),
   concurrency: z.int("Write a whole number.").min(1, "Write 1 or more.").optional(),
@@ -132,9 +142,12 @@ const schema = z.strictObject({
 export function assertValid(options: VerifyOptions): void {
   const issue = schema.safeParse(options).error?.issues[0];
   if (issue) throw new UsageError(`${z.core.toDotPath(issue.path) || "The settings"}: ${issue.message}`);
-  try {
-    milliseconds(options.budget ?? 0);
-  } catch (error) {
-    throw new UsageError(`budget: ${messageOf(error)}`);
+  if (options.ready !== undefined) assertReadyRule(options.ready);
+  for (const name of ["budget", "patience"] as const) {
+    try {
+      milliseconds(options[name] ?? 0);
+    } catch (error) {
+      throw new UsageError(`${name}: ${messageOf(error)}`);
+    }
   }
 }

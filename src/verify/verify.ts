@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs";
 import { milliseconds } from "../base/duration.ts";
 import { UsageError } from "../base/errors.ts";
 import type { Operator } from "../operator/define-operator.ts";
 import { startCluster } from "../testing/control-plane/start-cluster.ts";
 import { Testbed } from "./cluster/testbed.ts";
+import { apartFrom, readCrds } from "./inputs/crds.ts";
 import { assertHintsFit } from "./inputs/hints.ts";
 import { loadSamples, type Sample } from "./inputs/samples.ts";
+import { factsOfDefinition } from "./operator/of-definition.ts";
 import { assertValid, CHECKS, type VerifyOptions } from "./options.ts";
 import { plan } from "./plan.ts";
 import { Judge } from "./report/judge.ts";
@@ -25,26 +26,30 @@ export async function verify<Deps>(
 ): Promise<VerifyReport> {
   assertValid(options);
   const began = performance.now();
-  const { seed = 1, budget = "10m", bundle } = options;
-  if (bundle && !existsSync(bundle)) throw new UsageError(`There is no ${bundle}. Run \`trimtab build\`.`);
-  const definition = operator["~definition"];
-  const samples = await loadSamples(definition, options.samples ?? ["config/samples"]);
+  const { seed = 1, budget = "10m" } = options;
+  const given = await readCrds(options.crds ?? []);
+  const facts = factsOfDefinition(operator, options);
+  const crds = apartFrom(facts.crds, given);
+  const samples = await loadSamples(facts, options.samples ?? ["config/samples"]);
   assertHintsFit(options, samples);
-  const cluster = options.cluster ?? (await startCluster({ crds: definition.resources, controllers: true }));
-  const testbed = new Testbed(cluster, operator, options);
+  const cluster = options.cluster ?? (await startCluster({ crds: [...facts.crds, ...crds], controllers: true }));
+  const testbed = new Testbed(cluster, facts, options);
   const deadline = began + milliseconds(budget);
   const judge = new Judge(seed, deadline);
   try {
+    if (options.cluster) await cluster.install(...crds);
     await testbed.install();
+    const prepared: Sample[] = [];
+    for (const sample of chosen(samples, options.replay)) prepared.push(await testbed.prepare(sample));
+    await testbed.tryTwo();
     const subjects: Subject[] = [];
-    for (const sample of chosen(samples, options.replay))
-      subjects.push(...(await record(testbed, judge, await testbed.prepare(sample), seed)));
+    for (const sample of prepared) subjects.push(...(await record(testbed, judge, sample, seed)));
     const isReplayed = options.replay && (subjects.length === 0 || options.replay.endsWith(`/${UNDISTURBED}`));
     await explore(testbed, judge, isReplayed ? [] : plan(subjects, seed, options), deadline);
   } finally {
     await testbed.close().finally(() => options.cluster ?? cluster.stop());
   }
-  return new VerifyReport(operator.name, seed, Math.round(performance.now() - began) / 1000, judge.results);
+  return new VerifyReport(facts.name, seed, Math.round(performance.now() - began) / 1000, judge.results);
 }
 
 const UNDISTURBED = "undisturbed";
@@ -67,9 +72,13 @@ async function record(testbed: Testbed, judge: Judge, sample: Sample, seed: numb
   };
   if (sample.manifest.apiVersion !== sample.kind.apiVersion)
     return skipAll(`Only samples of ${sample.kind.apiVersion}, which the controller sees, are verified.`);
+  const { whyInTurns, everywhere } = testbed;
+  // What was recorded in a narrower place than the operator needs tells nothing.
+  const isOutdated = (): boolean => testbed.whyInTurns !== whyInTurns || testbed.everywhere !== everywhere;
   try {
     await subject.record(false).catch((error) => {
       if (!(error instanceof Violation)) throw error;
+      if (isOutdated()) return;
       return subject.record(true);
     });
   } catch (error) {
@@ -78,10 +87,8 @@ async function record(testbed: Testbed, judge: Judge, sample: Sample, seed: numb
     judge.report({ check: "settles", id }, error);
     return skipAll("The sample goes wrong even when nothing is disturbed.");
   }
-  if (!testbed.everywhere && stallOf(subject.endOf("create").resource)?.reason === "NamespaceNotWatched") {
-    await testbed.widen();
-    return record(testbed, judge, sample, seed);
-  }
+  if (!isOutdated() && stallOf(subject.endOf("create").resource)?.reason === "NamespaceNotWatched") testbed.widen();
+  if (isOutdated()) return record(testbed, judge, sample, seed);
   const { checks = CHECKS, replay = id } = testbed.options;
   if (checks.includes("settles") && replay === id) judge.results.passed.push({ check: "settles", scenario: id });
   return [subject];

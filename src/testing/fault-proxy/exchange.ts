@@ -1,9 +1,10 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
+import { buffer } from "node:stream/consumers";
 import type { FaultReply, FaultRules, Verdict } from "./faults.ts";
 import type { Link } from "./relay.ts";
-import type { ProxiedRequest } from "./requests.ts";
+import { isWriting, type ProxiedRequest, parseBody } from "./requests.ts";
 import { endToEndHeaders } from "./upstream.ts";
 
 const SWITCHING_PROTOCOLS = 101;
@@ -20,6 +21,8 @@ export function failureStatus(code: number): object {
   const reason = REASONS[code] ?? STATUS_CODES[code]?.replaceAll(" ", "");
   return { apiVersion: "v1", kind: "Status", status: "Failure", code, reason, message: `${reason} (injected fault)` };
 }
+
+export type AnswerListener = (request: ProxiedRequest, code: number, body: unknown) => void;
 
 /** One request on its way to the server and back, past the faults. */
 export class Exchange {
@@ -43,7 +46,7 @@ export class Exchange {
     return this.#streaming && !this.#closed;
   }
 
-  async run(forward: () => Promise<IncomingMessage>): Promise<void> {
+  async run(forward: () => Promise<IncomingMessage>, onAnswer?: AnswerListener): Promise<void> {
     if (this.#settles(await this.#rules.strike("before", this.request))) return;
     // An error is followed by a close, which `complete` tells from a clean end.
     const answer = await forward().then(
@@ -51,12 +54,21 @@ export class Exchange {
       () => undefined,
     );
     if (!answer) return this.#link.drop();
+    const code = answer.statusCode as number;
+    // Read to its end even if the caller has left, since the write has taken effect.
+    const isHeard = onAnswer && code !== SWITCHING_PROTOCOLS && (code >= 400 || isWriting(this.request));
+    const body = isHeard ? await buffer(answer).catch(() => undefined) : undefined;
+    if (body) onAnswer?.(this.request, code, parseBody(body));
     this.#answer = answer;
     if (this.#settles(await this.#rules.strike("after", this.request))) return this.#close();
+    if (body) {
+      this.#writeHead(code, endToEndHeaders(answer.headers));
+      return void this.#response.end(body);
+    }
     if (answer.destroyed) return this.#link.drop();
-    if (answer.statusCode === SWITCHING_PROTOCOLS) return this.#tunnel(answer);
-    this.#writeHead(answer.statusCode as number, endToEndHeaders(answer.headers));
-    if (this.request.verb === "watch" && answer.statusCode === 200) return this.#relayEvents(answer);
+    if (code === SWITCHING_PROTOCOLS) return this.#tunnel(answer);
+    this.#writeHead(code, endToEndHeaders(answer.headers));
+    if (this.request.verb === "watch" && code === 200) return this.#relayEvents(answer);
     answer.on("close", () => answer.complete || this.#closed || this.#link.drop()).pipe(this.#response);
   }
 

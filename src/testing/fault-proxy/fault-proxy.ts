@@ -13,7 +13,7 @@ import { toError } from "../../base/errors.ts";
 import { whenAborted } from "../../base/signals.ts";
 import { toYaml } from "../../base/yaml/write.ts";
 import { loadClusterConfig } from "../../client/kubeconfig/kubeconfig.ts";
-import { Exchange, failureStatus } from "./exchange.ts";
+import { type AnswerListener, Exchange, failureStatus } from "./exchange.ts";
 import { type Effect, type Fault, type FaultOptions, type FaultReply, FaultRules } from "./faults.ts";
 import { LOOPBACK, listen, Relay } from "./relay.ts";
 import {
@@ -34,6 +34,10 @@ export interface FaultProxyOptions {
   readonly maxConcurrentStreams?: number;
   /** Offer only HTTP/1.1, as some load balancers do. */
   readonly http1?: boolean;
+  /** @internal Is given the server's answer to each write, and each refusal, before the caller is. */
+  readonly onAnswer?: AnswerListener;
+  /** @internal The path to ask the server for, in place of the caller's. */
+  readonly pathFor?: (request: ProxiedRequest) => Promise<string>;
 }
 
 /** A proxy in front of an API server, which records requests and breaks them on demand. */
@@ -48,6 +52,8 @@ export interface FaultProxy extends AsyncDisposable {
   readonly requests: ProxiedRequest[];
   /** The requests that are not a get, list or watch. */
   readonly writes: readonly ProxiedRequest[];
+  /** @internal The requests whose caller is waiting for an answer. */
+  readonly unanswered: readonly ProxiedRequest[];
 
   /** Answers in the server's place. */
   reply(match: RequestMatcher, reply: FaultReply, options?: FaultOptions): Fault;
@@ -135,7 +141,11 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
     exchanges.add(exchange);
     response.on("close", () => exchanges.delete(exchange));
     await exchange
-      .run(() => upstream.forward(incoming, body))
+      .run(async () => {
+        // Events are injected, and answers are read, as JSON.
+        const asJson = exchange.request.verb === "watch" || options.onAnswer !== undefined;
+        return upstream.forward(incoming, body, { asJson, path: await options.pathFor?.(exchange.request) });
+      }, options.onAnswer)
       .catch((error: unknown) => {
         failure ??= toError(error);
         link.drop();
@@ -170,6 +180,9 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
     requests,
     get writes(): ProxiedRequest[] {
       return requests.filter(isWriting);
+    },
+    get unanswered(): ProxiedRequest[] {
+      return [...exchanges].map(({ request }) => request).filter(({ code }) => code === undefined);
     },
     reply: (match, reply, when) => onRequests(match, () => reply, when),
     drop: (match, when) => onRequests(match, () => "drop", when),

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Http2ServerRequest } from "node:http2";
 import { fromJson } from "../../base/json-text.ts";
 import type { Kind } from "../../object/kind.ts";
+import { headOfProtobuf } from "./protobuf.ts";
 
 /** A request that reached the fault proxy. */
 export interface ProxiedRequest {
@@ -17,7 +18,7 @@ export interface ProxiedRequest {
   /** Absent from a `create`, whose name is in its body. */
   readonly name?: string;
   readonly query: Readonly<Record<string, string>>;
-  /** The body, if it is JSON. */
+  /** The body, if it is JSON. Of an object in protobuf, only the `apiVersion`, the `kind` and the names in `metadata`. */
   readonly body?: unknown;
   /** The caller's bearer token. */
   readonly token?: string;
@@ -90,11 +91,11 @@ function verbOf({ method, headers }: Incoming, isCollection: boolean, isWatch: b
   }
 }
 
-function parseBody(body: Buffer): unknown {
+export function parseBody(body: Buffer): unknown {
   try {
-    return body.length > 0 ? fromJson(body.toString()) : undefined;
+    return body.length > 0 ? (headOfProtobuf(body) ?? fromJson(body.toString())) : undefined;
   } catch {
-    // YAML and protobuf are forwarded all the same.
+    // YAML is forwarded all the same.
     return undefined;
   }
 }

@@ -11,6 +11,14 @@ import type { Incoming } from "./requests.ts";
 
 const HOP_BY_HOP = /^(:|(connection|host|keep-alive|proxy-connection|te|transfer-encoding|upgrade)$)/;
 
+const BINARY = /application\/(vnd\.kubernetes\.protobuf|cbor(-seq)?)/g;
+
+interface Forwarding {
+  /** Asks for plain JSON, whatever the caller prefers. */
+  readonly asJson: boolean;
+  readonly path?: string;
+}
+
 export function endToEndHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.test(name)));
 }
@@ -34,10 +42,15 @@ export class Upstream {
   }
 
   /** After an answer of 101, its socket carries the new protocol. */
-  async forward(incoming: Incoming, body: Buffer): Promise<IncomingMessage> {
+  async forward(incoming: Incoming, body: Buffer, { asJson, path: otherPath }: Forwarding): Promise<IncomingMessage> {
     const { host, pathname } = new URL(this.#config.server);
     const headers: OutgoingHttpHeaders = { ...endToEndHeaders(incoming.headers), host, "content-length": body.length };
     if (incoming.headers.upgrade) Object.assign(headers, { connection: "Upgrade", upgrade: incoming.headers.upgrade });
+    if (asJson) {
+      // Kubernetes' clients decode an answer by its own content type.
+      if (incoming.headers.accept) headers.accept = incoming.headers.accept.replace(BINARY, "application/json");
+      delete headers["accept-encoding"];
+    }
     const isUser = headers.authorization === `Bearer ${this.#userToken}`;
     if (isUser) {
       const { authorization } = await this.#credential();
@@ -45,7 +58,7 @@ export class Upstream {
       Object.assign(headers, authorization && { authorization }, this.#config.impersonation);
     }
     const agent = isUser ? this.#userAgent : this.#strangerAgent;
-    const path = pathname.replace(/\/$/, "") + incoming.url;
+    const path = pathname.replace(/\/$/, "") + (incoming.url ?? "").replace(/^[^?]*/, (own) => otherPath ?? own);
     return new Promise((resolve, reject) => {
       request({ agent, method: incoming.method, path, headers }, resolve)
         .on("upgrade", (answer, socket, early) => {

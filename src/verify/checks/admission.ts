@@ -1,8 +1,6 @@
 // Lanes serve no webhooks: one registration cannot point at several processes. The runtime validates a spec before it
 // reconciles, but only a served webhook sees the old spec too.
 import { Semaphore } from "../../base/semaphore.ts";
-import { runOperator } from "../../testing/operator/run-operator.ts";
-import { hooksOf } from "../../webhook/admission/hooks.ts";
 import type { Manifest } from "../inputs/samples.ts";
 import type { Subject } from "../trial/subject.ts";
 
@@ -10,15 +8,13 @@ const registration = new Semaphore(1);
 
 /** Throws `Refused` if the operator's webhook would not let the one spec become the other. */
 export async function assertAdmitted(subject: Subject, from: Manifest, to: Manifest): Promise<void> {
-  const { cluster, operator, definition, options } = subject.testbed;
-  if (!hooksOf(definition).some(({ validateUpdate }) => validateUpdate)) return;
-  const { bundle, env, deps } = options;
-  const args = [...(options.args ?? []), "--watch-label-selector=trimtab.dev/none=true"];
+  const { serveWebhooks } = subject.testbed.installation;
+  if (!serveWebhooks) return;
   await subject.trial("history", true, (trial) =>
     registration.run(async () => {
       await trial.lane.kill();
       const namespaces = subject.testbed.everywhere ? [] : [trial.lane.namespace];
-      const serving = await runOperator(cluster, operator, { bundle, env, deps, args, namespaces, webhooks: true });
+      const serving = await serveWebhooks(namespaces);
       try {
         await trial.create(from);
         await trial.change(to);

@@ -1,8 +1,8 @@
 import type { ProxiedRequest } from "../../testing/fault-proxy/requests.ts";
-import { isStoring } from "../cluster/lane.ts";
+import { isStoring } from "../cluster/traffic.ts";
 import { Violation } from "../report/verdict.ts";
 import { type Difference, differences, formatDiff } from "../state/compare.ts";
-import { isKept, labelOf, type Snapshot, whyNotReady } from "../state/snapshot.ts";
+import { isKept, labelOf, type Snapshot } from "../state/snapshot.ts";
 import { type Scenario, scenario } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
@@ -76,7 +76,7 @@ async function assertNothingLeft(subject: Subject, trial: Trial): Promise<void> 
   const snapshot = await trial.rest((each) => !each.resource && leftIn(each).length === 0);
   const left = leftIn(snapshot);
   if (snapshot.resource) {
-    const why = whyNotReady(snapshot.resource) ?? trial.lane.lastError;
+    const why = subject.readiness.whyNot(snapshot.resource) ?? trial.lane.lastError;
     const summary = `${labelOf(snapshot.resource)} is never deleted: ${snapshot.resource.metadata.finalizers?.join(", ")} sticks.`;
     throw new Violation(summary, {
       diff: [formatDiff([{ object: labelOf(snapshot.resource), found: "exists" }]), why ?? []].flat().join("\n"),

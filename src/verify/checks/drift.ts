@@ -65,9 +65,12 @@ async function remove(subject: Subject, trial: Trial, child: Child): Promise<voi
 async function edit(subject: Subject, trial: Trial, child: Child): Promise<void> {
   const object = child.in(await subject.leadUpTo(trial, "change"));
   const kind = await trial.testbed.kindOf(object);
-  for (const path of editable(subject, object).slice(0, EDITS_TRIED)) {
+  let tried = 0;
+  for (const path of editable(subject, object)) {
     const value = altered(valueAt(object, path), object.kind === "Secret" && path[0] === "data");
     const pointer = path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+    if (!isApplied(object) && (await isDefault(trial, object, path, pointer))) continue;
+    if (++tried > EDITS_TRIED) break;
     try {
       await trial.lane.client.patch(kind, object, [{ op: "replace", path: pointer, value }]);
     } catch (error) {
@@ -81,10 +84,27 @@ async function edit(subject: Subject, trial: Trial, child: Child): Promise<void>
   throw new Skip("The API server refused every edit.");
 }
 
-/** The values that the operator applied, with labels last. */
+function isApplied({ metadata }: KubeObject): boolean {
+  return metadata.managedFields?.some(({ operation, subresource }) => operation === "Apply" && !subresource) ?? false;
+}
+
+/** Whoever creates an object owns its defaults too. The server shows which those are by putting them back. */
+async function isDefault(trial: Trial, object: KubeObject, path: Path, pointer: string): Promise<boolean> {
+  const kind = await trial.testbed.kindOf(object);
+  return trial.lane.client.patch(kind, object, [{ op: "remove", path: pointer }], { dryRun: true }).then(
+    (without) => valueAt(without, path) === valueAt(object, path),
+    (error) => {
+      if (hasCode(error, 400, 403, 422)) return false;
+      throw error;
+    },
+  );
+}
+
+/** The values that the operator wrote, with labels last. */
 function editable({ seed, testbed }: Subject, object: KubeObject): Path[] {
   const applied = object.metadata.managedFields?.filter(
-    ({ operation, subresource }) => operation === "Apply" && !subresource,
+    ({ operation, subresource, manager = "" }) =>
+      !subresource && (isApplied(object) ? operation === "Apply" : !manager.startsWith("kube-")),
   );
   const paths = (applied ?? [])
     .flatMap(({ fieldsV1 = {} }) => [...ownedValues(fieldsV1, object, [])])
@@ -92,6 +112,7 @@ function editable({ seed, testbed }: Subject, object: KubeObject): Path[] {
       const text = path.join(".");
       // `replicas` may be only an initial value. A real pod that is broken can hold up a rollout for good.
       if (text === "spec.replicas" || (testbed.hasRealNodes && text.includes("template.spec"))) return false;
+      if (path[0] === "status") return false;
       return path[0] !== "metadata" || (path[1] === "labels" && !/trimtab\.dev|managed-by/.test(text));
     });
   const isLabel = (path: Path): number => Number(path.includes("metadata") || path.includes("selector"));

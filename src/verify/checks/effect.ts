@@ -3,14 +3,16 @@ import type { Field } from "../inputs/specs.ts";
 import { Refused, type Skip, Violation } from "../report/verdict.ts";
 import { differences } from "../state/compare.ts";
 import { labelOf, type Snapshot } from "../state/snapshot.ts";
+import { lackOf } from "../trial/needs.ts";
 import { idOf, type Scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
-import { NO_SCHEMA, noValue } from "./history.ts";
+import { noValue } from "./history.ts";
 import type { Transitions } from "./transitions.ts";
 
 export function effect(subject: Subject, transitions: Transitions): Scenario[] {
   const { specs, comparer, sample } = subject;
-  if (specs.fields.length === 0) return [skipped("effect", subject, "all", NO_SCHEMA)];
+  const lack = lackOf(subject, "schema");
+  if (lack) return [skipped("effect", subject, "all", lack)];
   return specs.fields
     .filter(({ isParent, name }) => !isParent && !comparer.isExempt("effect", labelOf(sample.manifest), name))
     .map((field) => ({

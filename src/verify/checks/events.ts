@@ -59,8 +59,7 @@ async function lost(subject: Subject, trial: Trial, stage: Stage, watches: Watch
 async function untilRolledOut(trial: Trial, began: number): Promise<void> {
   const { lane } = trial;
   const hasEnded = async (): Promise<boolean> =>
-    [...lane.runs.values()].some(({ at }) => at > began) &&
-    progressOf((await trial.look()).children, lane.pods()) !== "moving";
+    lane.hasRunSince(began) && progressOf((await trial.look()).children, lane.pods()) !== "moving";
   await eventually(hasEnded, { timeout: PATIENCE_MS, interval: 100 }).catch(() => {});
 }
 
@@ -79,8 +78,9 @@ async function lateInputs(subject: Subject, trial: Trial, watches: Watches): Pro
   trial.note(`Hold back ${watches.words}, and create ${inputs.map(labelOf).join(", ")}.`);
   const held = trial.during(lane.proxy.holdEvents(watches.is));
   for (const input of inputs) await lane.client.apply(await testbed.kindOf(input), input);
+  const began = performance.now();
   await trial.create();
-  await eventually(() => lane.runs.size > 0, { timeout: PATIENCE_MS }).catch(() => {});
+  await eventually(() => lane.hasRunSince(began), { timeout: PATIENCE_MS }).catch(() => {});
   trial.note("Deliver the events.");
   held.remove();
   await trial.expect(subject.endOf("create"), "With late events");

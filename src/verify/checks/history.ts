@@ -4,7 +4,8 @@ import type { Manifest } from "../inputs/samples.ts";
 import { type Field, withValue } from "../inputs/specs.ts";
 import { Skip, Violation } from "../report/verdict.ts";
 import type { Difference } from "../state/compare.ts";
-import { type Snapshot, stallOf, whyNotReady } from "../state/snapshot.ts";
+import { type Snapshot, stallOf } from "../state/snapshot.ts";
+import { lackOf } from "../trial/needs.ts";
 import { idOf, type Scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
 import { assertAdmitted } from "./admission.ts";
@@ -13,12 +14,12 @@ import { created, type Transitions } from "./transitions.ts";
 type Pair = readonly [from: Manifest, to: Manifest];
 
 const MIXED_PAIRS = 3;
-export const NO_SCHEMA = "There is no schema to generate specs from.";
 
 export function history(subject: Subject, transitions: Transitions): Scenario[] {
   const { specs } = subject;
   const { manifest } = subject.sample;
-  if (specs.fields.length === 0) return [skipped("history", subject, "all", NO_SCHEMA)];
+  const lack = lackOf(subject, "schema");
+  if (lack) return [skipped("history", subject, "all", lack)];
   const of = (name: string, pair: () => Promise<Pair>): Scenario => pairScenario(subject, transitions, name, pair);
   const perField = specs.fields.flatMap((field) => {
     const isSet = specs.valueIn(manifest, field) !== undefined;
@@ -62,7 +63,7 @@ async function compare(
   if (isDeepStrictEqual(from, to)) throw new Skip("No two valid specs were found.");
   const expected = await alone(subject, to, isPatient);
   // Then the operator may rightly leave in place what the first spec made.
-  const why = whyNotReady(expected.resource);
+  const why = subject.readiness.whyNot(expected.resource);
   if (why) throw new Skip(`The second spec does not become Ready even alone. ${why.slice(0, 160)}`);
   const { after, steps } = await transitions.run("history", from, to, isPatient, expected);
   if (!after) throw new Skip("The API server refuses this change.");

@@ -1,30 +1,28 @@
 import { valueAt } from "../../base/json.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import type { ProxiedRequest } from "../../testing/fault-proxy/requests.ts";
-import { isStoring } from "../cluster/lane.ts";
+import { isStoring } from "../cluster/traffic.ts";
 import { Skip, Violation } from "../report/verdict.ts";
 import { formatDiff } from "../state/compare.ts";
-import { isReady, labelOf, type Snapshot, whyNotReady } from "../state/snapshot.ts";
+import { labelOf, type Snapshot } from "../state/snapshot.ts";
 import { imagesOf, isRolledOut, isWorkload } from "../state/workloads.ts";
+import { lackOf } from "../trial/needs.ts";
 import { type Scenario, scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
 import { type Child, childrenOf, isReplaceable } from "./drift.ts";
 
 export function honesty(subject: Subject): Scenario[] {
-  if (!isReady(subject.endOf("create").resource))
-    return [skipped("honesty", subject, "all", "The sample has no Ready condition that becomes True.")];
+  const lack = lackOf(subject, "readiness", "children");
+  if (lack) return [skipped("honesty", subject, "all", lack)];
   const each = (name: string, child: Child, script: typeof neverMade): Scenario =>
     scenario("honesty", subject, `${name}:${child.name}`, (trial) => script(subject, trial, child));
   return childrenOf(subject, "honesty").flatMap((child) => {
     const scenarios = [each("never-made", child, neverMade)];
     if (isReplaceable(child)) scenarios.push(each("lost", child, lost));
     if (!isWorkload(child.example) || valueAt(child.example, ["spec", "replicas"]) === 0) return scenarios;
-    if (!subject.testbed.cluster.handle.node)
-      return [
-        ...scenarios,
-        skipped("honesty", subject, `pods:${child.name}`, "Only the simulated node fails pods on request."),
-      ];
+    const noNode = lackOf(subject, "simulatedNode");
+    if (noNode) return [...scenarios, skipped("honesty", subject, `pods:${child.name}`, noNode)];
     scenarios.push(each("pods-never-start", child, neverStarts));
     return child.example.kind === "Job" ? scenarios : [...scenarios, each("pods-crash", child, crashes)];
   });
@@ -34,9 +32,9 @@ async function neverMade(subject: Subject, trial: Trial, child: Child): Promise<
   const refusal = await refuse(trial, child.example);
   const wasReady = watchReady(subject, trial);
   await trial.create();
-  const snapshot = await trial.pause(isAdmitted);
+  const snapshot = await untilAdmitted(trial);
   if (refusal.hits === 0) throw new Skip("The operator did not ask for this child.");
-  if (wasReady() || isReady(snapshot.resource)) throw dishonest(subject, child, "is missing");
+  if (wasReady() || trial.readiness.isReady(snapshot.resource)) throw dishonest(subject, child, "is missing");
 }
 
 async function lost(subject: Subject, trial: Trial, child: Child): Promise<void> {
@@ -44,27 +42,27 @@ async function lost(subject: Subject, trial: Trial, child: Child): Promise<void>
   await refuse(trial, object);
   trial.note(`Delete ${labelOf(object)}.`);
   await trial.lane.client.delete(await trial.testbed.kindOf(object), object);
-  if (isReady((await trial.pause(isAdmitted)).resource)) throw dishonest(subject, child, "is missing");
+  if (trial.readiness.isReady((await untilAdmitted(trial)).resource)) throw dishonest(subject, child, "is missing");
 }
 
 async function neverStarts(subject: Subject, trial: Trial, child: Child): Promise<void> {
   await failPods(trial, child.example, "ImagePullBackOff");
   const wasReady = watchReady(subject, trial);
   await trial.create();
-  const snapshot = await trial.pause(isAdmitted);
-  if (wasReady() || isReady(snapshot.resource)) throw dishonest(subject, child, "has no pod that runs");
+  const snapshot = await untilAdmitted(trial);
+  if (wasReady() || trial.readiness.isReady(snapshot.resource)) throw dishonest(subject, child, "has no pod that runs");
 }
 
 async function crashes(subject: Subject, trial: Trial, child: Child): Promise<void> {
   await subject.leadUpTo(trial, "change");
   await failPods(trial, child.example, "CrashLoopBackOff");
-  const snapshot = await trial.pause(isAdmitted);
+  const snapshot = await untilAdmitted(trial);
   if (isRolledOut(child.in(snapshot))) throw new Skip("Its pods did not fail.");
-  if (isReady(snapshot.resource)) throw dishonest(subject, child, "has no pod that runs");
+  if (trial.readiness.isReady(snapshot.resource)) throw dishonest(subject, child, "has no pod that runs");
 }
 
-function isAdmitted({ resource }: Snapshot): boolean {
-  return whyNotReady(resource) !== undefined;
+function untilAdmitted(trial: Trial): Promise<Snapshot> {
+  return trial.pause(({ resource }) => trial.readiness.whyNot(resource) !== undefined);
 }
 
 /** As a quota would. A generated name is not known beforehand, so then the whole kind is refused. */
@@ -97,15 +95,17 @@ function watchReady({ sample }: Subject, trial: Trial): () => boolean {
   const { client, proxy } = trial.lane;
   let wasReady = false;
   const look = async (): Promise<void> => {
-    if (isReady(await client.get(sample.kind, sample.manifest))) wasReady = true;
+    if (trial.readiness.isReady(await client.get(sample.kind, sample.manifest))) wasReady = true;
   };
-  trial.during(proxy.intercept({ kind: sample.kind, subresource: "status" }, look, { when: "after" }));
+  const isOwn = (request: ProxiedRequest): boolean => isStoring(request) && request.resource === sample.kind.plural;
+  trial.during(proxy.intercept(isOwn, look, { when: "after" }));
   return () => wasReady;
 }
 
-function dishonest({ sample }: Subject, { example }: Child, trouble: string): Violation {
-  const path = "status.conditions[Ready].status";
-  const diff = formatDiff([{ object: labelOf(sample.manifest), path, expected: '"False"', found: '"True"' }]);
+function dishonest({ sample, readiness, life }: Subject, { example }: Child, trouble: string): Violation {
+  const { path, value } = readiness.read(life.create.snapshot.resource) ?? {};
+  const expected = value === "True" ? '"False"' : undefined;
+  const diff = formatDiff([{ object: labelOf(sample.manifest), path, expected, found: JSON.stringify(value) }]);
   const summary = `${labelOf(sample.manifest)} is Ready while ${labelOf(example)} ${trouble}.`;
   return new Violation(summary, { diff, signature: `${example.kind} ${trouble}` });
 }

@@ -1,7 +1,7 @@
 // The checks `crash` and `errors`, which strike each request of the undisturbed run in turn.
 import { OWNER_LABEL } from "../../controller/children/ownership.ts";
 import type { ProxiedRequest } from "../../testing/fault-proxy/requests.ts";
-import { isStoring, nameOfRequest } from "../cluster/lane.ts";
+import { isStoring, nameOfRequest } from "../cluster/traffic.ts";
 import { Skip } from "../report/verdict.ts";
 import { type Scenario, scenario } from "../trial/scenario.ts";
 import type { Stage, Subject } from "../trial/subject.ts";
@@ -97,8 +97,9 @@ function targetsOf(subject: Subject): Target[] {
   });
 }
 
-/** Not a cache's list, nor the search for a predecessor's children. Those come with the process and not with the stage. */
-function isRead({ verb, subresource, query }: ProxiedRequest): boolean {
+/** Not discovery, leader election, a cache's list or the search for a predecessor's children: no stage causes those. */
+function isRead({ verb, resource, subresource, query }: ProxiedRequest): boolean {
+  if (resource === "" || resource === "leases" || query.resourceVersion === "0") return false;
   if (verb !== "list") return verb === "get" && !subresource;
   return !query.fieldSelector?.startsWith("metadata.name=") && query.labelSelector !== `!${OWNER_LABEL}`;
 }

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isChange, nameOfRequest } from "../cluster/lane.ts";
+import { isChange, nameOfRequest } from "../cluster/traffic.ts";
 import { Violation } from "../report/verdict.ts";
 import { differences, formatDiff } from "../state/compare.ts";
-import { labelOf, whyNotReady } from "../state/snapshot.ts";
+import { labelOf } from "../state/snapshot.ts";
 import { idOf, type Scenario, scenario } from "../trial/scenario.ts";
 import type { Stage, Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
@@ -12,7 +12,7 @@ export function settles(subject: Subject): Scenario[] {
   const restarts = subject.stages
     .filter((stage) => stage !== "delete")
     .map((stage) => scenario("settles", subject, `restart-after-${stage}`, (trial) => restart(subject, trial, stage)));
-  return whyNotReady(subject.endOf("create").resource) ? [...restarts, neverReady(subject)] : restarts;
+  return subject.readiness.whyNot(subject.endOf("create").resource) ? [...restarts, neverReady(subject)] : restarts;
 }
 
 async function restart(subject: Subject, trial: Trial, stage: Stage): Promise<void> {
@@ -26,7 +26,7 @@ async function restart(subject: Subject, trial: Trial, stage: Stage): Promise<vo
   await sleep(1000 - (Date.now() % 1000));
   const first = lane.proxy.requests.length;
   await lane.start();
-  const after = await trial.rest(() => lane.runs.size > 0);
+  const after = await trial.rest(() => lane.hasRunSince(0));
   const writes = [...new Set(lane.proxy.requests.slice(first).filter(isChange).map(nameOfRequest))];
   const { comparer } = subject;
   const all = differences(comparer.stateOf(before), comparer.stateOf(after));
@@ -51,7 +51,7 @@ function neverReady(subject: Subject): Scenario {
     run: (isPatient) =>
       subject.trial("settles", isPatient, async (trial) => {
         await trial.create();
-        const why = whyNotReady((await trial.rest()).resource);
+        const why = subject.readiness.whyNot((await trial.rest()).resource);
         const summary = `${labelOf(subject.sample.manifest)} never becomes Ready, so the checks see only part of the operator.`;
         if (why) throw new Violation(summary, { diff: why, isWarning: true });
       }),

@@ -7,7 +7,7 @@ import type { CheckName } from "../options.ts";
 import { Refused } from "../report/verdict.ts";
 import { type Snapshot, stallOf } from "../state/snapshot.ts";
 import type { Subject } from "../trial/subject.ts";
-import { hasEnded, type Trial } from "../trial/trial.ts";
+import type { Trial } from "../trial/trial.ts";
 
 export interface Transition {
   readonly before: Snapshot;
@@ -39,7 +39,9 @@ export class Transitions {
         if (error instanceof Refused) return { before, after: undefined, steps: trial.steps };
         throw error;
       }
-      const after = await trial.rest((snapshot) => (goal ? trial.matches(goal, snapshot) : hasEnded(snapshot)));
+      const after = await trial.rest((snapshot) =>
+        goal ? trial.matches(goal, snapshot) : trial.readiness.hasEnded(snapshot),
+      );
       return { before, after: valid(after), steps: trial.steps };
     });
     this.#known.set(key, running);

@@ -15,18 +15,32 @@ const RETRY_MS = 500;
 
 export class ObjectReader {
   readonly #client: Client;
-  readonly #sources: readonly Source[];
+  readonly #sources: Source[] = [];
   readonly #watching = abortScope();
-  readonly #seen: Map<string, KubeObject>[];
+  readonly #seen: Map<string, KubeObject>[] = [];
+  readonly #firstSeen = new Map<string, number>();
 
-  constructor(client: Client, sources: readonly Source[]) {
+  constructor(client: Client) {
     this.#client = client;
-    this.#sources = sources;
-    this.#seen = sources.map((source) => {
-      const objects = new Map<string, KubeObject>();
-      void this.#follow(source, objects);
-      return objects;
-    });
+  }
+
+  get isEmpty(): boolean {
+    return this.#sources.length === 0;
+  }
+
+  add(source: Source): void {
+    const objects = new Map<string, KubeObject>();
+    this.#sources.push(source);
+    this.#seen.push(objects);
+    void this.#follow(source, objects);
+  }
+
+  /** When this version of the object was first seen, by a watch or by an earlier call. */
+  firstSeen({ metadata: { uid, resourceVersion } }: KubeObject): number {
+    const key = `${uid} ${resourceVersion}`;
+    const time = this.#firstSeen.get(key) ?? performance.now();
+    this.#firstSeen.set(key, time);
+    return time;
   }
 
   glance(): KubeObject[] {
@@ -55,6 +69,7 @@ export class ObjectReader {
       try {
         for await (const { type, object } of await this.#client.watch(kind, { ...options, resourceVersion, signal })) {
           resourceVersion = object.metadata.resourceVersion;
+          if (type !== "BOOKMARK") this.firstSeen(object);
           if (type === "DELETED" || ignores?.(object)) objects.delete(object.metadata.uid);
           else if (type !== "BOOKMARK") objects.set(object.metadata.uid, object);
         }

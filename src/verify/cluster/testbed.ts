@@ -1,201 +1,186 @@
 // The cluster as one run of verify uses it: the operator's CRDs and rights, and the lanes.
-
-import { randomBytes } from "node:crypto";
 import { UsageError } from "../../base/errors.ts";
 import { Semaphore } from "../../base/semaphore.ts";
-import { isOfOtherOperator, OWNER_LABEL } from "../../controller/children/ownership.ts";
-import * as core from "../../kinds/core.ts";
-import { outsideRbacFor, rbacFor } from "../../manifests/rbac.ts";
-import { groupOf, type Kind, resourceName } from "../../object/kind.ts";
+import { Namespace } from "../../kinds/core.ts";
+import { type Kind, resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
-import type { Operator } from "../../operator/define-operator.ts";
-import type { OperatorDefinition } from "../../operator/definition.ts";
-import { installNames } from "../../operator/names.ts";
 import type { Cluster } from "../../testing/cluster.ts";
-import { installOperator } from "../../testing/operator/install.ts";
 import type { Manifest, Sample } from "../inputs/samples.ts";
+import type { Installation, OperatorFacts } from "../operator/facts.ts";
 import type { VerifyOptions } from "../options.ts";
+import { Readiness } from "../state/readiness.ts";
 import { labelOf } from "../state/snapshot.ts";
 import { isWorkload } from "../state/workloads.ts";
+import { Kinds } from "./kinds.ts";
 import { Lane } from "./lane.ts";
-import type { Source } from "./object-reader.ts";
+import { identityOf } from "./traffic.ts";
 
 export class Testbed {
   readonly cluster: Cluster;
   readonly options: VerifyOptions;
-  readonly definition: OperatorDefinition;
-  /** Every kind that the operator may write. */
-  readonly kinds: readonly Kind[];
-  /** Pods are real, and take their time. */
-  readonly hasRealNodes: boolean;
-  readonly operator: Operator;
-  /** The operator under a name of this run's, so that its roles are apart from any other's in the cluster. */
-  readonly #alias: OperatorDefinition;
+  readonly facts: OperatorFacts;
+  readonly readiness: Readiness;
+  installation!: Installation;
+  /** Why scenarios run one at a time, if they must. */
+  whyInTurns: string | undefined;
+  readonly #kinds: Kinds;
   /** The cluster outlives this run. */
   readonly #isLasting: boolean;
   readonly #made: [Kind, KubeObject][] = [];
   readonly #idle: Lane[] = [];
-  readonly #served = new Map<string, Promise<Kind>>();
-  #kubeconfig = "";
-  #everywhere: boolean;
-  #turns: Semaphore;
+  readonly #turns: Semaphore;
+  readonly #alone = new Semaphore(1);
+  /** The scenarios that run side by side. */
+  readonly #sharing = new Set<Promise<void>>();
+  /** Resources that were there before this run, and that the operator must not be shown. */
+  #strangers: KubeObject[] = [];
+  #everywhere = false;
 
-  constructor(cluster: Cluster, operator: Operator, options: VerifyOptions) {
+  constructor(cluster: Cluster, facts: OperatorFacts, options: VerifyOptions) {
     this.cluster = cluster;
     this.options = options;
-    this.definition = operator["~definition"];
-    this.kinds = writtenKinds(this.definition);
-    this.hasRealNodes = !cluster.handle.node && this.kinds.some(isWorkload);
+    this.facts = facts;
+    this.readiness = new Readiness(options.ready, facts.isTrimtab);
     this.#isLasting = options.cluster !== undefined || cluster.handle.existing;
-    this.operator = operator;
-    this.#alias = { ...this.definition, name: `verify-${randomBytes(4).toString("hex")}` };
-    const isPinned = this.definition.controllers.some(({ watches }) =>
-      watches.some(({ role, options }) => role === "owns" && options.namespace),
-    );
-    this.#everywhere = isPinned || this.kinds.some(({ scope }) => scope === "Cluster");
+    this.#kinds = new Kinds(cluster.client);
+    for (const kind of facts.written) this.#kinds.addWritten(kind);
+    if (facts.reachesEverywhere) this.widen();
     this.#turns = new Semaphore(this.concurrency);
   }
 
-  /** Whether the operator's work reaches beyond a namespace, so that scenarios must take turns. */
+  /** Every kind that the operator has declared, or has been seen, to write. */
+  get kinds(): readonly Kind[] {
+    return this.#kinds.written;
+  }
+
+  /** Pods are real, and take their time. */
+  get hasRealNodes(): boolean {
+    return !this.cluster.handle.node && (!this.facts.isTrimtab || this.kinds.some(isWorkload));
+  }
+
+  /** Whether the operator's work reaches beyond a namespace. */
   get everywhere(): boolean {
     return this.#everywhere;
   }
 
   get concurrency(): number {
-    return this.#everywhere ? 1 : (this.options.concurrency ?? (this.hasRealNodes ? 2 : 4));
+    return this.whyInTurns ? 1 : (this.options.concurrency ?? (this.hasRealNodes ? 2 : 4));
   }
 
   async install(): Promise<void> {
-    this.#kubeconfig = await installOperator(this.cluster, this.#alias, {});
+    const { cluster, facts } = this;
+    this.installation = await facts.install(cluster);
+    for (const kind of facts.required) {
+      if (await this.#kinds.find(kind.apiVersion, ({ plural }) => plural === kind.plural)) continue;
+      throw new UsageError(
+        `The operator cannot start: it watches ${resourceName(kind)}, and the cluster does not serve ${kind.apiVersion} ${kind.kind}. Give that CRD with --crds.`,
+      );
+    }
+    if (facts.isTrimtab) return;
+    const lists = facts.reconciled.map(({ kind }) => cluster.client.list(kind, { allNamespaces: true }));
+    this.#strangers = (await Promise.all(lists)).flat();
   }
 
-  /** Call it while no lane is in use. */
-  async widen(): Promise<void> {
-    await this.#retireIdle();
+  /** Starts two processes, to learn whether they can run side by side. They may need the same port. */
+  async tryTwo(): Promise<void> {
+    if (this.facts.isTrimtab) return;
+    await this.inLane(false, async () => true);
+    if (this.concurrency === 1) return;
+    await this.inLane(true, async () => true).catch((error) => {
+      if (!(error instanceof UsageError)) throw error;
+      this.whyInTurns ??= "a second process does not start beside the first. If they need a port, write {port} for it";
+    });
+  }
+
+  /** From now on, the operator sees every namespace. */
+  widen(): void {
     this.#everywhere = true;
-    this.#turns = new Semaphore(1);
+    this.whyInTurns ??= "the operator works outside its resource's namespace";
   }
 
   /** Lends a lane, which is kept for another scenario if `work` says that it is as good as new. */
   inLane(fresh: boolean, work: (lane: Lane) => Promise<boolean>): Promise<void> {
-    return this.#turns.run(async () => {
-      if (fresh && this.#everywhere) await this.#retireIdle();
-      const lane = (fresh ? undefined : this.#idle.pop()) ?? (await this.#openLane());
-      let isClean = false;
-      try {
-        if (!lane.isRunning) await lane.start();
-        isClean = await work(lane);
-      } finally {
-        if (isClean) this.#idle.push(lane);
-        else await this.#retire(lane);
-      }
+    return this.#turns.run(() => {
+      if (this.whyInTurns) return this.#alone.run(() => this.#lendAlone(fresh, work));
+      const lending = this.#lend(fresh, work).finally(() => this.#sharing.delete(lending));
+      this.#sharing.add(lending);
+      return lending;
     });
   }
 
-  kindOf({ apiVersion, kind }: Pick<Manifest, "apiVersion" | "kind">): Promise<Kind> {
-    const id = `${apiVersion}/${kind}`;
-    const known = [...this.kinds, core.Secret, core.ConfigMap].find((each) => `${each.apiVersion}/${each.kind}` === id);
-    const found = known ? Promise.resolve(known) : (this.#served.get(id) ?? this.#discover(apiVersion, kind));
-    this.#served.set(id, found);
-    return found;
+  kindOf(object: Pick<Manifest, "apiVersion" | "kind">): Promise<Kind> {
+    return this.#kinds.of(object);
   }
 
   /** Creates the supports that lie outside a scenario's namespace, which all share, and gives back the others. */
   async prepare(sample: Sample): Promise<Sample> {
     const { client } = this.cluster;
-    if (sample.kind.scope === "Cluster" && (await client.get(sample.kind, sample.manifest)))
-      throw new UsageError(`${labelOf(sample.manifest)} exists already, and would be deleted. Rename the sample.`);
+    this.#kinds.addWritten(sample.kind);
+    if (sample.kind.scope === "Cluster") {
+      if (await client.get(sample.kind, sample.manifest))
+        throw new UsageError(`${labelOf(sample.manifest)} exists already, and would be deleted. Rename the sample.`);
+      this.widen();
+    }
     const supports: Manifest[] = [];
     for (const support of sample.supports) {
       const kind = await this.kindOf(support);
-      if (kind.scope === "Namespaced" && !support.metadata.namespace) supports.push(support);
-      else if (!(await client.get(kind, support))) this.#made.push([kind, await client.create(kind, support)]);
+      if (kind.scope === "Namespaced" && !support.metadata.namespace) {
+        supports.push(support);
+        this.#kinds.observe(kind);
+      } else if (!(await client.get(kind, support))) this.#made.push([kind, await client.create(kind, support)]);
     }
     return { ...sample, supports };
   }
 
   async close(): Promise<void> {
-    await this.#retireIdle();
+    await this.#retireIdle(0);
     if (!this.#isLasting) return;
     for (const [kind, object] of this.#made) await this.cluster.client.delete(kind, object);
-    for (const { kind, object } of [...rbacFor(this.#alias), ...outsideRbacFor(this.#alias)]) {
-      const { name = "", namespace } = object.metadata;
-      await this.cluster.client.delete(kind, { name, namespace });
+    await this.installation?.remove();
+  }
+
+  async #lendAlone(fresh: boolean, work: (lane: Lane) => Promise<boolean>): Promise<void> {
+    await Promise.allSettled(this.#sharing);
+    await this.#retireIdle(!fresh && this.#idle[0]?.everywhere === this.#everywhere ? 1 : 0);
+    return this.#lend(fresh, work);
+  }
+
+  async #lend(fresh: boolean, work: (lane: Lane) => Promise<boolean>): Promise<void> {
+    const lane = (fresh ? undefined : this.#idle.pop()) ?? (await this.#openLane());
+    let isClean = false;
+    try {
+      if (!lane.isRunning) await lane.start();
+      isClean = await work(lane);
+    } finally {
+      if (isClean) this.#idle.push(lane);
+      else await this.#retire(lane);
     }
   }
 
   #openLane(): Promise<Lane> {
-    const { bundle, env, deps, args = [] } = this.options;
-    return Lane.open(this.cluster, this.operator, {
-      bundle,
-      env,
-      deps,
-      args: [`--operator-namespace=${installNames(this.#alias.name).namespace}`, ...args],
-      kubeconfig: this.#kubeconfig,
-      everywhere: this.#everywhere,
-      sources: this.kinds.flatMap((kind) => this.#sourcesOf(kind)),
-      hasPods: this.kinds.some(isWorkload),
+    const { cluster, facts, installation, everywhere } = this;
+    const stranger = this.#strangers.find(({ metadata }) => everywhere || !metadata.namespace);
+    if (stranger)
+      throw new UsageError(
+        `The cluster holds ${identityOf(stranger)}, which the operator would reconcile while it is disturbed. Use a cluster without its resources.`,
+      );
+    return Lane.open({
+      ...{ cluster, facts, installation, everywhere, kinds: this.#kinds },
+      onReach: () => this.widen(),
+      onSharedLease: () => {
+        this.whyInTurns ??=
+          "its processes would compete for one Lease. Turn leader election off, or put it in {namespace}";
+      },
     });
   }
 
-  /** Outside the lane's namespace, only the owner label tells what may be a child. */
-  #sourcesOf(kind: Kind): Source[] {
-    const ignores = (object: KubeObject): boolean => isOfOtherOperator(object, this.definition.name);
-    const labelled = { kind, allNamespaces: true, labels: OWNER_LABEL, ignores };
-    const isReconciled = this.definition.controllers.some((each) => resourceName(each.kind) === resourceName(kind));
-    if (kind.scope === "Cluster") return [isReconciled ? { kind } : labelled];
-    return this.#everywhere ? [{ kind }, labelled] : [{ kind }];
-  }
-
-  async #retireIdle(): Promise<void> {
-    await Promise.all(this.#idle.splice(0).map((lane) => this.#retire(lane)));
+  async #retireIdle(kept: number): Promise<void> {
+    await Promise.all(this.#idle.splice(kept).map((lane) => this.#retire(lane)));
   }
 
   async #retire(lane: Lane): Promise<void> {
     await lane.close();
     // Deleting a namespace costs a hundred requests, which a cluster that ends with this run is spared.
-    if (this.#isLasting) await lane.client.delete(core.Namespace, lane.namespace);
+    if (this.#isLasting) await lane.client.delete(Namespace, lane.namespace);
   }
-
-  async #discover(apiVersion: string, kind: string): Promise<Kind> {
-    const group = groupOf(apiVersion);
-    const reply = await this.cluster
-      .kubectl(["get", `--raw=/${group ? "apis" : "api"}/${apiVersion}`])
-      .catch(() => "{}");
-    const resources: { name: string; kind: string; namespaced: boolean }[] = JSON.parse(reply).resources ?? [];
-    const served = resources.find((each) => each.kind === kind && !each.name.includes("/"));
-    if (!served) throw new UsageError(`The samples hold a ${kind} of ${apiVersion}, which the cluster does not serve.`);
-    const version = apiVersion.slice(apiVersion.indexOf("/") + 1);
-    return {
-      apiVersion,
-      kind,
-      group,
-      version,
-      plural: served.name,
-      scope: served.namespaced ? "Namespaced" : "Cluster",
-    };
-  }
-}
-
-function writtenKinds({ controllers }: OperatorDefinition): Kind[] {
-  const kinds = controllers.flatMap(({ kind, watches, permissions = [] }) => [
-    kind,
-    ...watches.filter(({ role }) => role !== "reads").map(({ watched }) => watched),
-    ...permissions
-      .filter(
-        ({ kind, verbs, subresource }) =>
-          verbs.includes("create") && !subresource && !/Review$|^Event$|^Lease$/.test(kind.kind),
-      )
-      .map((rule) => rule.kind),
-  ]);
-  // Without "~metadataOnly", so that whole objects are read.
-  const whole = kinds.map(({ apiVersion, kind, group, version, plural, scope }) => ({
-    apiVersion,
-    kind,
-    group,
-    version,
-    plural,
-    scope,
-  }));
-  return [...new Map(whole.map((kind) => [resourceName(kind), kind])).values()];
 }

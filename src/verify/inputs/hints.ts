@@ -1,5 +1,4 @@
 import { UsageError } from "../../base/errors.ts";
-import { isResource } from "../../resource/resource.ts";
 import { propertyOf, type Structural } from "../../resource/schema/structural.ts";
 import type { VerifySettings } from "../options.ts";
 import type { Sample } from "./samples.ts";
@@ -10,7 +9,7 @@ export function assertHintsFit({ changes = {}, values = {} }: VerifySettings, sa
     if (!samples.some(({ manifest }) => manifest.kind === name || manifest.metadata.name === name))
       throw new UsageError(`changes["${name}"] names no sample, and no sample's kind.`);
   }
-  const schemas = samples.flatMap(({ kind }) => (isResource(kind) ? kind["~definition"].schema : []));
+  const schemas = samples.flatMap(({ schema }) => schema ?? []);
   for (const path of Object.keys(values)) {
     const steps = path.replaceAll("[*]", ".[*]").split(".");
     if (steps[0] !== "spec" || !schemas.some((schema) => steps.reduce(stepInto, schema)))
@@ -19,5 +18,6 @@ export function assertHintsFit({ changes = {}, values = {} }: VerifySettings, sa
 }
 
 function stepInto(schema: Structural | undefined, step: string): Structural | undefined {
+  if (schema?.["x-kubernetes-preserve-unknown-fields"] && !propertyOf(schema, step)) return schema;
   return schema && (step === "[*]" ? schema.items : propertyOf(schema, step));
 }

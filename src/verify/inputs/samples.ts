@@ -1,11 +1,10 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { UsageError } from "../../base/errors.ts";
 import { isObject, type JsonObject, jsonCopy, valueAt } from "../../base/json.ts";
-import { groupOf, type Kind } from "../../object/kind.ts";
+import { groupOf } from "../../object/kind.ts";
 import type { MetadataInput } from "../../object/metadata.ts";
-import type { OperatorDefinition } from "../../operator/definition.ts";
-import { manifestFiles, readManifests } from "../../testing/read-manifests.ts";
+import { readManifests } from "../../testing/read-manifests.ts";
+import type { OperatorFacts, Reconciled } from "../operator/facts.ts";
+import { filesAt } from "./files.ts";
 
 export interface Manifest extends JsonObject {
   readonly apiVersion: string;
@@ -13,10 +12,9 @@ export interface Manifest extends JsonObject {
   readonly metadata: MetadataInput & { readonly name: string };
 }
 
-export interface Sample {
+export interface Sample extends Reconciled {
   /** Its name, made unique. */
   readonly id: string;
-  readonly kind: Kind;
   readonly manifest: Manifest;
   /** Created before it. */
   readonly supports: readonly Manifest[];
@@ -26,32 +24,34 @@ export interface Sample {
 
 /** A sample is supported by what shares its file, and by every file or object that is no sample itself. */
 export async function loadSamples(
-  operator: OperatorDefinition,
+  operator: Pick<OperatorFacts, "name" | "reconciled">,
   sources: readonly (string | object)[],
 ): Promise<Sample[]> {
   const groups = (await Promise.all(sources.map(groupsIn))).flat();
-  const reconciled = operator.controllers.map(({ kind }) => kind);
-  const own = operator.resources.filter((kind) => reconciled.includes(kind));
-  const kinds = own.length > 0 ? own : reconciled;
-  const kindOf = (manifest: Manifest): Kind | undefined =>
-    kinds.find(({ kind, group }) => kind === manifest.kind && group === groupOf(manifest.apiVersion));
+  const kindOf = ({ apiVersion, kind: name }: Manifest): Reconciled | undefined => {
+    const versions = operator.reconciled.filter(({ kind }) => kind.kind === name && kind.group === groupOf(apiVersion));
+    return versions.find(({ kind }) => kind.apiVersion === apiVersion) ?? versions[0];
+  };
   const common = groups.filter((group) => !group.some(kindOf)).flat();
   const samples: Sample[] = [];
   for (const group of groups) {
     group.forEach((manifest, position) => {
-      const kind = kindOf(manifest);
-      if (!kind) return;
+      const reconciled = kindOf(manifest);
+      if (!reconciled) return;
       const { name } = manifest.metadata;
       const namesakes = samples.filter((sample) => sample.manifest.metadata.name === name).length;
-      const beside = group.filter((other, index) => !kindOf(other) || (index < position && kindOf(other) !== kind));
+      const beside = group.filter(
+        (other, index) => !kindOf(other) || (index < position && kindOf(other) !== reconciled),
+      );
       const id = namesakes > 0 ? `${name}+${namesakes}` : name;
-      samples.push(relocated({ id, kind, manifest, supports: [...common, ...beside] }));
+      samples.push(relocated({ ...reconciled, id, manifest, supports: [...common, ...beside] }));
     });
   }
   if (samples.length > 0) return samples;
+  const kinds = [...new Set(operator.reconciled.map(({ kind }) => kind.kind))];
   if (kinds.length === 0) throw new UsageError(`${operator.name} has no controller, so there is nothing to verify.`);
   const paths = sources.filter((source) => typeof source === "string").join(", ");
-  throw new UsageError(`There is no ${kinds.map(({ kind }) => kind).join(" or ")} in ${paths || "the samples"}.`);
+  throw new UsageError(`There is no ${kinds.join(" or ")} in ${paths || "the samples"}.`);
 }
 
 /** Each scenario has a namespace of its own. A cluster-scoped sample has none, and finds its supports where they say. */
@@ -68,10 +68,10 @@ function relocated(sample: Sample): Sample {
 
 async function groupsIn(source: string | object): Promise<Manifest[][]> {
   if (typeof source !== "string") return [[checked(jsonCopy(source), "A sample")]];
-  const isFolder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
-  const files = isFolder ? manifestFiles(source).map((file) => join(source, file)) : [source];
   return Promise.all(
-    files.map(async (file) => (await readManifests(file)).map((object) => checked(object, `An object in ${file}`))),
+    filesAt(source).map(async (file) =>
+      (await readManifests(file)).map((object) => checked(object, `An object in ${file}`)),
+    ),
   );
 }
 

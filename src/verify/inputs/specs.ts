@@ -4,7 +4,6 @@ import fc from "fast-check";
 import type * as z from "zod";
 import { canonicalJson, isObject, type JsonObject, jsonCopy, valueAt } from "../../base/json.ts";
 import { safeParse } from "../../resource/parse.ts";
-import { isResource } from "../../resource/resource.ts";
 import { isRequired, layersOf } from "../../resource/schema/layers.ts";
 import { arbitraryOf } from "../../testing/arbitrary.ts";
 import type { VerifySettings } from "../options.ts";
@@ -41,7 +40,7 @@ export class Specs {
     isAccepted: (manifest: Manifest) => Promise<boolean>,
   ) {
     this.#sample = sample.manifest;
-    this.#schema = isResource(sample.kind) ? sample.kind["~definition"].spec : undefined;
+    this.#schema = sample.specSchema?.(sample.manifest.spec);
     this.#seed = seed;
     this.#hints = hints ?? {};
     this.#isAccepted = isAccepted;

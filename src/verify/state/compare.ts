@@ -17,11 +17,14 @@ const LONGEST_VALUE = 200;
 /** Compares the end states of one sample, without the exempt, and without what differs between undisturbed runs. */
 export class Comparer {
   readonly #exemptions: readonly Exemption[];
+  readonly #isWritten: (kind: string) => boolean;
   readonly #patterns: NamePattern[] = [];
   /** `value`: the field must still be there. */
   readonly #noise = new Map<string, "value" | "presence">();
 
-  constructor(exemptions: readonly Exemption[]) {
+  /** A supporting object counts only if the operator writes its kind, which may be learnt late. */
+  constructor(exemptions: readonly Exemption[], isWritten: (kind: string) => boolean = () => true) {
+    this.#isWritten = isWritten;
     this.#exemptions = exemptions;
   }
 
@@ -36,7 +39,8 @@ export class Comparer {
   }
 
   stateOf(snapshot: Snapshot): State {
-    return stateOf(snapshot, this.#patterns);
+    const others = snapshot.others.filter(({ kind }) => this.#isWritten(kind));
+    return stateOf({ ...snapshot, others }, this.#patterns);
   }
 
   labelled(snapshot: Snapshot): Map<string, KubeObject> {

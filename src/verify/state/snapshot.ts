@@ -3,6 +3,7 @@ import { valueAt } from "../../base/json.ts";
 import { markerOf } from "../../controller/children/ownership.ts";
 import { type Condition, conditionOf } from "../../object/conditions.ts";
 import { controllerOf, type KubeObject, keyOf } from "../../object/metadata.ts";
+import { identityOf, type Traffic } from "../cluster/traffic.ts";
 import type { Sample } from "../inputs/samples.ts";
 
 export interface Snapshot {
@@ -10,7 +11,7 @@ export interface Snapshot {
   readonly resource: KubeObject | undefined;
   /** What the operator has made. */
   readonly children: readonly KubeObject[];
-  /** The supporting objects, of the kinds that it may write. */
+  /** The supporting objects. */
   readonly others: readonly KubeObject[];
   readonly outside?: unknown;
 }
@@ -19,23 +20,31 @@ export function snapshotOf(
   all: readonly KubeObject[],
   namespace: string,
   { kind, manifest, supports }: Sample,
+  { made, own }: Pick<Traffic, "made" | "own"> = { made: new Set(), own: new Set() },
 ): Snapshot {
   const { name } = manifest.metadata;
   const key = kind.scope === "Cluster" ? name : `${namespace}/${name}`;
+  const isMade = (object: KubeObject): boolean => made.has(identityOf(object)) && !markerOf(object);
   // What is left is deleted in the end, so beyond the namespace only what is surely this sample's may count.
   const objects = all.filter(
     (object) =>
       object.metadata.namespace === namespace ||
       markerOf(object)?.owner === key ||
+      isMade(object) ||
       (object.kind === kind.kind && keyOf(object.metadata) === key),
   );
   const is = (object: KubeObject, { kind, metadata }: Sample["manifest"]): boolean =>
-    object.kind === kind && object.metadata.name === metadata.name;
+    object.kind === kind &&
+    object.metadata.name === metadata.name &&
+    (object.metadata.namespace ?? namespace) === namespace;
   const resource = objects.find((object) => is(object, manifest));
   const others = objects.filter((object) => supports.some((support) => is(object, support)));
   const owners = [manifest, ...supports].map(({ kind }) => kind);
   const children = objects.filter(
-    (object) => object !== resource && !others.includes(object) && isOperators(object, owners),
+    (object) =>
+      object !== resource &&
+      !others.includes(object) &&
+      (isMade(object) || (!own.has(identityOf(object)) && isOperators(object, owners))),
   );
   return { namespace, resource, children, others };
 }
@@ -67,23 +76,13 @@ export function labelOf({ kind, metadata }: Pick<KubeObject, "kind"> & { metadat
 }
 
 /** The condition, if it speaks of the resource's current generation. */
-export function currentCondition(resource: KubeObject | undefined, type: string): Condition | undefined {
+function currentCondition(resource: KubeObject | undefined, type: string): Condition | undefined {
   const condition = conditionOf(resource as { status?: { conditions?: Condition[] } } | undefined, type);
   const observed = condition?.observedGeneration ?? valueAt(resource, ["status", "observedGeneration"]);
   return observed === resource?.metadata.generation ? condition : undefined;
 }
 
-export function isReady(resource: KubeObject | undefined): boolean {
-  return currentCondition(resource, "Ready")?.status === "True";
-}
-
 export function stallOf(resource: KubeObject | undefined): Condition | undefined {
   const stalled = currentCondition(resource, "Stalled");
   return stalled?.status === "True" ? stalled : undefined;
-}
-
-/** Why a resource that has a Ready condition is not Ready. */
-export function whyNotReady(resource: KubeObject | undefined): string | undefined {
-  const ready = currentCondition(resource, "Ready");
-  return ready && ready.status !== "True" ? `${ready.reason}: ${ready.message}` : undefined;
 }

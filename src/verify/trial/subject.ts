@@ -12,7 +12,8 @@ import { type Field, isScalar, Specs } from "../inputs/specs.ts";
 import type { CheckName } from "../options.ts";
 import { Refused, Violation } from "../report/verdict.ts";
 import { Comparer, differences } from "../state/compare.ts";
-import { isGone, isReady, labelOf, type Snapshot, stallOf, whyNotReady } from "../state/snapshot.ts";
+import type { Readiness } from "../state/readiness.ts";
+import { isGone, labelOf, type Snapshot, stallOf } from "../state/snapshot.ts";
 import { runTrial } from "./run-trial.ts";
 import type { Trial } from "./trial.ts";
 
@@ -33,6 +34,7 @@ export class Subject {
   readonly sample: Sample;
   readonly seed: number;
   readonly comparer: Comparer;
+  readonly readiness: Readiness;
   readonly specs: Specs;
   /** The sample after its change. */
   changed: Manifest | undefined;
@@ -45,7 +47,10 @@ export class Subject {
     this.testbed = testbed;
     this.sample = sample;
     this.seed = seed;
-    this.comparer = new Comparer(testbed.options.exempt ?? []);
+    this.comparer = new Comparer(testbed.options.exempt ?? [], (name) =>
+      testbed.kinds.some(({ kind }) => kind === name),
+    );
+    this.readiness = testbed.readiness;
     this.specs = new Specs(sample, seed, testbed.options.values, (manifest) => this.#isAccepted(manifest));
   }
 
@@ -136,14 +141,15 @@ export class Subject {
     const stall = stallOf(resource);
     if (stall?.reason === INVALID_SPEC)
       throw new UsageError(`The sample ${labelOf(this.sample.manifest)} is invalid: ${stall.message}`);
-    if ([...lane.runs.values()].some(({ outcome }) => outcome === "failed"))
-      throw new Violation("The reconcile fails again and again.", { diff: lane.lastError });
+    const { failure } = lane;
+    if (failure !== undefined) throw new Violation("The reconcile fails again and again.", { diff: failure });
   }
 
   /** The change ends as well as the sample does, and alters more than the resource. */
   #isTelling({ create, change }: Life): boolean {
     const [before, after] = [create.snapshot, (change as Passage).snapshot];
-    if (stallOf(after.resource) || (isReady(before.resource) && whyNotReady(after.resource))) return false;
+    if (stallOf(after.resource) || (this.readiness.isReady(before.resource) && this.readiness.whyNot(after.resource)))
+      return false;
     const altered = differences(this.comparer.stateOf(before), this.comparer.stateOf(after));
     return altered.some(({ object }) => object !== labelOf(this.sample.manifest));
   }

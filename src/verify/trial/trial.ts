@@ -4,6 +4,7 @@ import { jsonCopy } from "../../base/json.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { DeleteOptions } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
+import type { KubeObject } from "../../object/metadata.ts";
 import { eventually } from "../../testing/eventually.ts";
 import type { Fault } from "../../testing/fault-proxy/faults.ts";
 import type { Lane } from "../cluster/lane.ts";
@@ -12,7 +13,8 @@ import type { Manifest, Sample } from "../inputs/samples.ts";
 import type { CheckName, VerifyScene } from "../options.ts";
 import { Refused, Violation } from "../report/verdict.ts";
 import type { Comparer } from "../state/compare.ts";
-import { isReady, labelOf, type Snapshot, snapshotOf, stallOf } from "../state/snapshot.ts";
+import type { Readiness } from "../state/readiness.ts";
+import { labelOf, type Snapshot, snapshotOf } from "../state/snapshot.ts";
 import { type Pace, paceFor, untilAtRest } from "./wait-for-rest.ts";
 
 export interface Setting {
@@ -28,6 +30,7 @@ export interface Setting {
 export class Trial {
   readonly lane: Lane;
   readonly testbed: Testbed;
+  readonly readiness: Readiness;
   readonly pace: Pace;
   /** Before the resource was created. */
   blank!: Snapshot;
@@ -39,7 +42,8 @@ export class Trial {
   constructor(setting: Setting, lane: Lane) {
     this.lane = lane;
     this.testbed = setting.testbed;
-    this.pace = paceFor(setting.testbed.hasRealNodes, setting.isPatient);
+    this.readiness = setting.testbed.readiness;
+    this.pace = paceFor(setting.testbed, setting.isPatient);
     this.#setting = setting;
     this.#manifest = setting.sample.manifest;
   }
@@ -47,10 +51,10 @@ export class Trial {
   async run<T>(script: (trial: Trial) => Promise<T>): Promise<T> {
     const { lane, testbed } = this;
     try {
-      await lane.standInFor(this.#setting.sample.home);
+      await lane.beginTrial(this.#setting.sample.home);
       for (const support of this.#setting.sample.supports)
         await lane.client.apply(await testbed.kindOf(support), support).catch(refusal(labelOf(support)));
-      const empty = snapshotOf([], lane.namespace, this.#setting.sample);
+      const empty = this.#snapshotOf([]);
       this.blank = await (this.#setting.sample.supports.length > 0 ? this.look() : this.#withOutside(empty));
       lane.proxy.requests.length = 0;
       lane.runs.clear();
@@ -80,6 +84,7 @@ export class Trial {
     this.note(`Create ${labelOf(manifest)}${departure ? `, but with ${JSON.stringify(departure)}` : ""}.`);
     await this.lane.client.create(sample.kind, manifest).catch(refusal(labelOf(manifest)));
     this.#manifest = manifest;
+    this.lane.forgetFailures();
   }
 
   async change(manifest: Manifest): Promise<void> {
@@ -87,20 +92,22 @@ export class Trial {
     this.note(`Change it with ${JSON.stringify(patch)}.`);
     await this.lane.client.patch(this.#setting.sample.kind, manifest, patch).catch(refusal("the change"));
     this.#manifest = manifest;
+    this.lane.forgetFailures();
   }
 
   async delete(propagationPolicy?: DeleteOptions["propagationPolicy"]): Promise<void> {
     this.note(`Delete it${propagationPolicy === "Foreground" ? " with --cascade=foreground" : ""}.`);
     await this.lane.client.delete(this.#setting.sample.kind, this.#manifest, { propagationPolicy });
+    this.lane.forgetFailures();
   }
 
   /** What watches have shown so far, without the outside state. */
   glance(): Snapshot {
-    return snapshotOf(this.lane.reader.glance(), this.lane.namespace, this.#setting.sample);
+    return this.#snapshotOf(this.lane.reader.glance());
   }
 
   async look(): Promise<Snapshot> {
-    return this.#withOutside(snapshotOf(await this.lane.reader.list(), this.lane.namespace, this.#setting.sample));
+    return this.#withOutside(this.#snapshotOf(await this.lane.reader.list()));
   }
 
   /** Waits for rest while a fault is in force, when nothing can be asked of the state. */
@@ -124,7 +131,10 @@ export class Trial {
   }
 
   /** Waits for rest, and checks the author's invariants. */
-  async rest(isRight: (snapshot: Snapshot) => boolean = hasEnded, calmMs = 0): Promise<Snapshot> {
+  async rest(
+    isRight = (snapshot: Snapshot): boolean => this.readiness.hasEnded(snapshot),
+    calmMs = 0,
+  ): Promise<Snapshot> {
     const snapshot = await this.pause(isRight, calmMs);
     const { resource } = snapshot;
     if (!resource || resource.metadata.deletionTimestamp) return snapshot;
@@ -153,8 +163,12 @@ export class Trial {
   matches(expected: Snapshot, snapshot: Snapshot): boolean {
     const { comparer, check } = this.#setting;
     // An old generation's Ready looks just like the one that is awaited.
-    const isCurrent = hasEnded(snapshot) || !snapshot.resource || !hasEnded(expected);
+    const isCurrent = this.readiness.hasEnded(snapshot) || !snapshot.resource || !this.readiness.hasEnded(expected);
     return isCurrent && comparer.compare(check, expected, snapshot).length === 0;
+  }
+
+  #snapshotOf(objects: readonly KubeObject[]): Snapshot {
+    return snapshotOf(objects, this.lane.namespace, this.#setting.sample, this.lane.traffic);
   }
 
   async #withOutside(snapshot: Snapshot): Promise<Snapshot> {
@@ -165,11 +179,6 @@ export class Trial {
   #sceneOf({ namespace, resource, children }: Snapshot): VerifyScene {
     return { namespace, name: this.#manifest.metadata.name, resource, children, client: this.lane.client };
   }
-}
-
-/** The operator itself says that it has nothing more to do. */
-export function hasEnded({ resource }: Snapshot): boolean {
-  return !resource?.metadata.deletionTimestamp && (isReady(resource) || stallOf(resource) !== undefined);
 }
 
 function refusal(what: string): (error: unknown) => never {

@@ -1,8 +1,11 @@
 // Tells when a scenario has come to rest. A state that is known to be right is accepted as soon as the operator is
 // idle; any other is given time to change, and much more of it in a patient run, which confirms a finding.
 import { setTimeout as sleep } from "node:timers/promises";
+import { milliseconds } from "../../base/duration.ts";
 import { valueAt } from "../../base/json.ts";
-import { isChange, type Lane, type LastRun, nameOfRequest } from "../cluster/lane.ts";
+import type { Lane, LastRun } from "../cluster/lane.ts";
+import type { Testbed } from "../cluster/testbed.ts";
+import { isChange, nameOfRequest } from "../cluster/traffic.ts";
 import { Violation } from "../report/verdict.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { progressOf } from "../state/workloads.ts";
@@ -18,10 +21,22 @@ export interface Pace {
   readonly downMs: number;
   /** The operator's timers are waited for if they are set for no longer than this. */
   readonly timersMs: number;
+  /** After a failed request, a wrong state is given this long if the operator tells nothing of its retries. */
+  readonly retryMs?: number;
   readonly limitMs: number;
 }
 
-export function paceFor(hasRealNodes: boolean, isPatient: boolean): Pace {
+export function paceFor({ hasRealNodes, facts, options }: Testbed, isPatient: boolean): Pace {
+  const pace = paceOfKubernetes(hasRealNodes, isPatient);
+  // Only an operator that reports its timers can be believed so soon.
+  const least = facts.isTrimtab ? 0 : isPatient ? 5000 : 1000;
+  const patience = milliseconds(options.patience ?? 0);
+  const doubtMs = Math.max(pace.doubtMs, least, isPatient ? patience : patience / 5);
+  // Some frameworks wait for a minute before they try again.
+  return { ...pace, doubtMs, retryMs: isPatient ? 70_000 : 0, limitMs: Math.max(pace.limitMs, 10 * doubtMs) };
+}
+
+function paceOfKubernetes(hasRealNodes: boolean, isPatient: boolean): Pace {
   if (hasRealNodes) {
     const doubtMs = isPatient ? 60_000 : 15_000;
     const calmMs = isPatient ? 3000 : 500;
@@ -71,6 +86,7 @@ export async function untilAtRest({ lane, pace, look, glance, isRight }: Vigil):
     if (isKubernetesBusy ? calmMs < pace.kubernetesMs : isDoubtful && calmMs < doubtMs) continue;
     if ([...lane.runs.values()].some((run) => isTimerPending(run, right, pace))) continue;
     if (!right && calmMs < pace.timersMs && [...lane.runs.values()].some(awaitsOutside)) continue;
+    if (!right && lane.isOpaque && now < lastFailureAt(lane) + (pace.retryMs ?? 0)) continue;
 
     const [snapshot, isIdle] = await Promise.all([look(), lane.isIdle()]);
     // A slow answer is a sign of a loaded machine, on which everything else is late too.
@@ -78,6 +94,11 @@ export async function untilAtRest({ lane, pace, look, glance, isRight }: Vigil):
     const isUnchanged = versionsOf(snapshot) === versions && lane.stirredAt < now && lane.died === undefined;
     if (isIdle && isUnchanged && (!isDoubtful || calmMs >= doubtMs)) return snapshot;
   }
+}
+
+function lastFailureAt({ proxy }: Lane): number {
+  const failed = proxy.requests.findLast(({ code = 0 }) => code >= 500);
+  return failed ? failed.startedAt - performance.timeOrigin : Number.NEGATIVE_INFINITY;
 }
 
 /** An operator may poll for ever. It is at rest once a poll has found nothing to do. */
