@@ -1,8 +1,8 @@
 import type { Backend } from "../../client/backend.ts";
+import { discover, storedKinds } from "../../client/discovery.ts";
 import { ApiError } from "../../client/errors.ts";
 import { resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
-import { discover, storedKinds } from "../status/discovery.ts";
 import { listMetadata } from "./objects.ts";
 
 const IN_EVERY_NAMESPACE = ["ServiceAccount default", "ConfigMap kube-root-ca.crt"];

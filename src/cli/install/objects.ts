@@ -1,6 +1,7 @@
 // The objects of an install beside its CRDs: applying them, and finding those that an earlier `deploy` made.
 import type { Backend } from "../../client/backend.ts";
 import { type Client, listPages } from "../../client/client.ts";
+import { discover, storedKinds } from "../../client/discovery.ts";
 import { ApiError } from "../../client/errors.ts";
 import { MutatingWebhookConfiguration, ValidatingWebhookConfiguration } from "../../kinds/admission.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
@@ -10,7 +11,6 @@ import { type Kind, resourceName } from "../../object/kind.ts";
 import { type KubeObject, keyOf, type MetadataInput } from "../../object/metadata.ts";
 import { formatSelector, requirementsOf } from "../../object/selector.ts";
 import type { Entry } from "../../webhook/configurations.ts";
-import { discover, storedKinds } from "../status/discovery.ts";
 
 /** The field manager. Unlike a label it is not copied with an object, so it proves who made one. */
 const DEPLOY_MANAGER = "trimtab-deploy";

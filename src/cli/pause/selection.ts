@@ -1,11 +1,11 @@
 // Which objects the arguments of `pause` and `resume` mean.
 import { UsageError } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
+import { discover, findKind } from "../../client/discovery.ts";
 import { keyOf } from "../../object/metadata.ts";
 import { requirementsOf } from "../../object/selector.ts";
 import { type ClusterFlags, openCluster } from "../cluster.ts";
 import type { Located } from "../install/objects.ts";
-import { discover, findKind } from "../status/discovery.ts";
 import { getNamed, parseTarget } from "../status/target.ts";
 
 export interface SelectionFlags extends ClusterFlags {

@@ -1,9 +1,9 @@
+import { discover, findKind, storedKinds } from "../../client/discovery.ts";
 import { hasCode } from "../../client/errors.ts";
 import { resourceName } from "../../object/kind.ts";
 import { type ClusterFlags, openCluster } from "../cluster.ts";
 import { paint, withProgress } from "../output.ts";
 import { age, columns, plain, some, wrap } from "../text.ts";
-import { discover, findKind, storedKinds } from "./discovery.ts";
 import { eventsAbout, type RecentEvent } from "./events.ts";
 import { getNamed, parseTarget } from "./target.ts";
 import { gatherTrees, renderTree } from "./tree.ts";

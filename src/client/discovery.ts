@@ -1,8 +1,8 @@
 // The kinds that a cluster serves.
-import { UsageError } from "../../base/errors.ts";
-import type { Backend } from "../../client/backend.ts";
-import { ApiError } from "../../client/errors.ts";
-import { groupOf, type Kind, resourceName } from "../../object/kind.ts";
+import { UsageError } from "../base/errors.ts";
+import { groupOf, type Kind, resourceName } from "../object/kind.ts";
+import type { Backend } from "./backend.ts";
+import { ApiError } from "./errors.ts";
 
 interface ServedKind extends Kind {
   readonly verbs: readonly string[];
