@@ -114,3 +114,18 @@ test("a user's Secret with the admin Secret's name neither goes nor holds the de
   expect((await run()).resource).toBeUndefined();
   expect(await client.get(Secret, "db-admin")).toBeDefined();
 });
+
+test("a pause says that failover has stopped, and its phase does not outlast it", async () => {
+  const { client, rds, run } = await scene();
+  const annotate = (value) =>
+    client.patch(Database, "db", { metadata: { annotations: { "trimtab.dev/paused": value } } });
+  await run();
+  await annotate("true");
+  const { resource } = await run();
+  expect(resource.status.phase).toBe("Paused");
+  expect(conditionOf(resource, "Paused").message).toContain("Failover has stopped too");
+  expect(rds.ensure).toHaveBeenCalledTimes(1);
+  await annotate(null);
+  rds.ensure.mockRejectedValueOnce(new Error("down"));
+  expect((await run()).resource.status.phase).toBe("Pending");
+});

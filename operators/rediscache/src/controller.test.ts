@@ -158,3 +158,15 @@ test.for([
   expect(after?.spec?.securityContext).toEqual({ ...ids, runAsNonRoot: true, seccompProfile: expect.anything() });
   expect(JSON.stringify(after?.metadata) === JSON.stringify(before?.metadata)).toBe(Boolean(ran));
 });
+
+test("a pause ends the polling, and says that failover has stopped", async () => {
+  const { client, run } = await given({ replicas: 3 });
+  await run();
+  await client.patch(RedisCache, "c", { metadata: { annotations: { "trimtab.dev/paused": "true" } } });
+  const { resource, message, nextRunInMs } = await run();
+  expect([resource?.status?.phase, nextRunInMs]).toEqual(["Paused", undefined]);
+  expect(message).toContain("Failover has stopped too");
+  expect(resource?.status?.conditions).toContainEqual(
+    expect.objectContaining({ type: "Available", status: "Unknown" }),
+  );
+});
