@@ -18,10 +18,14 @@ function step(text: string): void {
 async function demo(file: string, keep: boolean): Promise<boolean> {
   const { operator, folder, resources, namespaces } = await readSample(file);
   const definition = operator["~definition"];
-  step("Starting etcd, the API server, the controller manager, the scheduler and a simulated node");
+  step("Starting a local control plane");
   const built = bundle(`${process.cwd()}/${folder}`);
   const [started] = await Promise.all([startCluster({ crds: definition.resources, context: false }), built]);
   await using cluster = started;
+  const controllers = cluster.handle.simulatedControllers
+    ? "simulated controllers"
+    : "the controller manager, the scheduler";
+  console.log(`  started etcd, the API server, ${controllers} and a simulated node`);
   console.log(`  installed the CRD of ${definition.resources.map(({ kind }) => kind).join(" and ")}`);
 
   step(`Running ${folder}/${BUNDLE} under its generated RBAC`);

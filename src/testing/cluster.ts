@@ -23,6 +23,8 @@ export interface ClusterHandle {
   readonly existing: boolean;
   readonly audit: boolean;
   readonly node: boolean;
+  /** Whether garbage collection, rollouts and scheduling are simulated. */
+  readonly simulatedControllers?: boolean;
 }
 
 /** What `stop` ends beside the connection. An attached cluster has none. */
@@ -65,9 +67,7 @@ export class Cluster implements AsyncDisposable {
   /** The simulated node, which fails or holds pods on request. */
   get node(): SimulatedNode {
     if (this.handle.node) return new SimulatedNode(this.client);
-    throw new UsageError(
-      "This cluster has no simulated node. It needs a local cluster with the controller manager and the scheduler.",
-    );
+    throw new UsageError("This cluster has no simulated node. It needs a local cluster with controllers.");
   }
 
   /** Runs kubectl as the administrator. Resolves to its stdout, or rejects with its stderr. */

@@ -82,7 +82,8 @@ async function writeAccess({ handle }: Cluster): Promise<Access> {
   await symlink(handle.kubeconfig, path("kubeconfig"));
   await symlink(handle.kubectl, path("kubectl.real"));
   await writeFile(path("kubectl"), KUBECTL, { mode: 0o700 });
-  return { kubeconfig: path("kubeconfig"), kubectl: path("kubectl"), log: path("dev.log") };
+  const paths = { kubeconfig: path("kubeconfig"), kubectl: path("kubectl"), log: path("dev.log") };
+  return handle.simulatedControllers ? { ...paths, simulated: "garbage collection, rollouts and scheduling" } : paths;
 }
 
 function both(...views: View[]): View {

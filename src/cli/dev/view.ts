@@ -44,6 +44,8 @@ export interface Access {
   readonly kubeconfig: string;
   readonly kubectl: string;
   readonly log: string;
+  /** What is simulated besides the node, if anything. It is shown with the paths, which never scroll away. */
+  readonly simulated?: string;
 }
 
 /** A step of `trimtab dev` itself. */

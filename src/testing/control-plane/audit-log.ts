@@ -45,7 +45,11 @@ export const AUDIT_POLICY = {
   rules: [
     { level: "None", nonResourceURLs: ["*"] },
     { level: "None", users: ["system:apiserver"] },
-    { level: "None", users: [USERS.controllerManager, USERS.scheduler, USERS.node], verbs: ["get", "list", "watch"] },
+    {
+      level: "None",
+      users: [USERS.controllerManager, USERS.scheduler, USERS.node, USERS.simulated],
+      verbs: ["get", "list", "watch"],
+    },
     { level: "Metadata" },
   ],
 };

@@ -22,12 +22,12 @@ test("KUBEBUILDER_ASSETS must hold what envtest needs", async () => {
   await expect(findBinaries({ KUBEBUILDER_ASSETS: folder })).rejects.toThrow("holds no executable kube-apiserver");
 });
 
-test("says what is missing without the controller manager and scheduler", async () => {
+test("refuses to simulate the controllers when the real ones are demanded", async () => {
   const folder = await scratch();
   await fill(folder, ["etcd", "kubectl", "kube-apiserver"]);
   vi.stubEnv("KUBEBUILDER_ASSETS", folder);
   onTestFinished(() => vi.unstubAllEnvs());
-  await expect(startCluster({ node: true, context: false })).rejects.toThrow("There is no garbage collection");
+  await expect(startCluster({ controllers: true, context: false })).rejects.toThrow("lack kube-controller-manager");
 });
 
 test("concurrent installs do the work once, and leave nothing else", async () => {

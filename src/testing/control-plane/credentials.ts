@@ -12,6 +12,7 @@ export const USERS = {
   controllerManager: "system:kube-controller-manager",
   scheduler: "system:kube-scheduler",
   node: "simulated-node",
+  simulated: "simulated-controllers",
 } as const;
 
 export type Role = keyof typeof USERS;

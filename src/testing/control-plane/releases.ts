@@ -60,8 +60,8 @@ export async function downloadReleases(
     } catch (error) {
       const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "";
       throw new UsageError(
-        `Cannot download ${release.url}: ${messageOf(error)}${cause}. Try again, install micromamba, or set ` +
-          "KUBEBUILDER_ASSETS to a folder with the programs.",
+        `Cannot download ${release.url}: ${messageOf(error)}${cause}. Try again, or set KUBEBUILDER_ASSETS to a folder ` +
+          "with the programs. On Linux, installing micromamba also helps.",
       );
     }
     if (release.extract) await unpack(file, release.extract, folder);

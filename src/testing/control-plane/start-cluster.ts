@@ -4,7 +4,7 @@ import { UsageError } from "../../base/errors.ts";
 import { Cluster, type ClusterHandle } from "../cluster.ts";
 import { type Binaries, findBinaries } from "./binaries.ts";
 import { type CrdSource, installCrds } from "./crds.ts";
-import { startLocalCluster } from "./local-cluster.ts";
+import { type Controllers, startLocalCluster } from "./local-cluster.ts";
 import { run } from "./run.ts";
 import { tetheredFolder } from "./tether.ts";
 
@@ -14,8 +14,11 @@ export interface ClusterOptions {
   readonly crds?: readonly CrdSource[];
   /** `false` leaves out the simulated node, so pods stay Pending. */
   readonly node?: boolean;
-  /** `false` starts etcd and the API server alone: no garbage collection, rollouts or simulated node. */
-  readonly controllers?: boolean;
+  /**
+   * By default the real controllers run, or simulated ones where the binaries have none, as on macOS. `true` insists on
+   * the real ones. `false` starts etcd and the API server alone: no garbage collection, rollouts or simulated node.
+   */
+  readonly controllers?: boolean | "simulated";
   /** Added after the API server's own flags. */
   readonly apiServerFlags?: readonly string[];
   /** Records requests for `auditLog()`. */
@@ -32,11 +35,13 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Cluste
   const { context = process.env.TRIMTAB_TEST_CONTEXT, crds = [], audit = false } = options;
   const binaries = await findBinaries();
   if (context) return useExisting(context, binaries.kubectl, crds);
-  const controllers = options.controllers !== false && hasControllers(binaries, options);
-  const node = controllers && options.node !== false;
+  const controllers = chooseControllers(binaries, options.controllers);
+  const node = controllers !== "none" && options.node !== false;
   const local = await startLocalCluster(binaries, { ...options, crds, controllers, node });
   const { kubeconfig, folder } = local;
-  return Cluster.connect({ kubeconfig, folder, kubectl: binaries.kubectl, existing: false, audit, node }, local);
+  const simulatedControllers = controllers === "simulated";
+  const handle = { kubeconfig, folder, kubectl: binaries.kubectl, existing: false, audit, node, simulatedControllers };
+  return Cluster.connect(handle, local);
 }
 
 /** Connects to a cluster that another process started, given its `handle`. `stop()` then leaves it running. */
@@ -44,14 +49,20 @@ export async function attachCluster(handle: ClusterHandle): Promise<Cluster> {
   return Cluster.connect(handle);
 }
 
-function hasControllers({ controllerManager, scheduler }: Binaries, options: ClusterOptions): boolean {
-  if (controllerManager && scheduler) return true;
-  const lack =
-    "These binaries lack kube-controller-manager or kube-scheduler, as envtest's builds do. There is no garbage " +
-    "collection, namespace deletion, rollout, Job or simulated node.";
-  if (options.controllers || options.node) throw new UsageError(`${lack} On Linux, unset KUBEBUILDER_ASSETS.`);
-  process.emitWarning(`${lack} Pass \`controllers: false\` to accept that.`);
-  return false;
+function chooseControllers(
+  { controllerManager, scheduler }: Binaries,
+  wish: ClusterOptions["controllers"],
+): Controllers {
+  if (wish === false) return "none";
+  if (wish === "simulated") return wish;
+  if (controllerManager && scheduler) return "real";
+  const lack = "These binaries lack kube-controller-manager or kube-scheduler, as envtest's builds do.";
+  if (wish)
+    throw new UsageError(
+      `${lack} Leave out \`controllers\` to have them simulated, or on Linux unset KUBEBUILDER_ASSETS.`,
+    );
+  process.stderr.write(`${lack} Garbage collection, rollouts and scheduling are simulated.\n`);
+  return "simulated";
 }
 
 async function useExisting(context: string, kubectl: string, crds: readonly CrdSource[]): Promise<Cluster> {

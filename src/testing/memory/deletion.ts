@@ -2,13 +2,21 @@
 
 import { jsonCopy } from "../../base/json.ts";
 import type { Kind } from "../../object/kind.ts";
-import type { Metadata } from "../../object/metadata.ts";
+import type { Metadata, OwnerReference } from "../../object/metadata.ts";
+import {
+  collectionSteps,
+  FOREGROUND,
+  finalizationSteps,
+  type Item,
+  ORPHAN,
+  type OwnerState,
+  type Step,
+  stateOf,
+} from "../garbage.ts";
 import { releaseRemoved } from "./managed-fields.ts";
 import { normalize } from "./normalize.ts";
 import { type Change, type Store, type StoredObject, withMetadata } from "./store.ts";
 
-const FOREGROUND = "foregroundDeletion";
-const ORPHAN = "orphan";
 const FINALIZER_OF: Readonly<Record<string, string>> = { Foreground: FOREGROUND, Orphan: ORPHAN };
 
 /** Stores the object, or removes it if it is being deleted and its last finalizer has gone. */
@@ -32,10 +40,7 @@ export function startDeletion(store: Store, kind: Kind, object: StoredObject, po
   return save(store, kind, jsonCopy(withMetadata(object, { ...mark, finalizers })));
 }
 
-interface Node {
-  readonly kind: Kind;
-  readonly object: StoredObject;
-}
+type Node = Item<StoredObject>;
 
 /** Acts only on owners that it has seen: it cannot tell a made-up owner from one of a kind that is not installed. */
 export class GarbageCollector {
@@ -56,8 +61,10 @@ export class GarbageCollector {
     for (const uid of this.#pending) {
       this.#pending.delete(uid);
       const node = this.#nodes.get(uid);
-      if (node?.object.metadata.deletionTimestamp) this.#finalize(node);
-      else if (node) this.#collect(node);
+      for (const step of node ? this.#stepsFor(node) : []) {
+        if (step.do === "edit") this.#edit(step.item, step.metadata);
+        else startDeletion(this.#store, step.item.kind, step.item.object, step.policy);
+      }
     }
   }
 
@@ -81,30 +88,25 @@ export class GarbageCollector {
     }
   }
 
-  #collect(node: Node): void {
-    const { uid, ownerReferences: owners = [] } = node.object.metadata;
-    const isWaiting = (owner: string): boolean => isFinalizing(this.#nodes.get(owner), FOREGROUND);
-    const solid = owners.filter((owner) => !this.#gone.has(owner.uid) && !isWaiting(owner.uid));
-    if (solid.length === owners.length) return;
-    if (solid.length > 0) {
-      this.#edit(node, { ownerReferences: solid });
-      return;
-    }
-    const cascades = owners.some((owner) => isWaiting(owner.uid)) && this.#dependentsOf(uid).size > 0;
-    startDeletion(this.#store, node.kind, node.object, cascades ? "Foreground" : undefined);
+  #stepsFor(node: Node): Step<StoredObject>[] {
+    const { uid, deletionTimestamp } = node.object.metadata;
+    const dependents = this.#dependentsOf(uid);
+    if (deletionTimestamp)
+      return finalizationSteps(
+        node,
+        [...dependents].map((each) => this.#nodes.get(each) as Node),
+      );
+    return collectionSteps(
+      node,
+      (owner) => this.#stateOf(owner),
+      () => dependents.size > 0,
+    );
   }
 
-  #finalize(node: Node): void {
-    const { uid, finalizers = [] } = node.object.metadata;
-    const finalizer = [ORPHAN, FOREGROUND].find((name) => finalizers.includes(name));
-    if (!finalizer) return;
-    for (const dependentUid of [...this.#dependentsOf(uid)]) {
-      const dependent = this.#nodes.get(dependentUid) as Node;
-      const owners = dependent.object.metadata.ownerReferences ?? [];
-      if (finalizer === ORPHAN) this.#edit(dependent, { ownerReferences: owners.filter((owner) => owner.uid !== uid) });
-      else if (owners.some((owner) => owner.uid === uid && owner.blockOwnerDeletion)) return;
-    }
-    this.#edit(node, { finalizers: finalizers.filter((name) => name !== finalizer) });
+  #stateOf({ uid }: OwnerReference): OwnerState {
+    if (this.#gone.has(uid)) return "gone";
+    const owner = this.#nodes.get(uid);
+    return owner ? stateOf(owner.object) : "present";
   }
 
   #edit({ kind, object }: Node, metadata: Partial<Metadata>): void {
@@ -116,8 +118,4 @@ export class GarbageCollector {
     this.#dependents.set(uid, dependents);
     return dependents;
   }
-}
-
-function isFinalizing(node: Node | undefined, finalizer: string): boolean {
-  return Boolean(node?.object.metadata.deletionTimestamp && node.object.metadata.finalizers?.includes(finalizer));
 }

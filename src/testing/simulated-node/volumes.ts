@@ -1,4 +1,4 @@
-// A provisioner of volumes that hold nothing. The controller manager does the binding.
+// A provisioner of volumes that hold nothing. The controller manager, or its stand-in, does the binding.
 import type { Client } from "../../client/client.ts";
 import { PersistentVolume, type PersistentVolumeClaim } from "../../kinds/core.ts";
 import { StorageClass } from "../../kinds/storage.ts";
