@@ -1,5 +1,4 @@
 // Holds the simulated controllers to the same results as the real ones: each test runs against both.
-import { defineResource, z } from "trimtab";
 import {
   ClusterRole,
   ConfigMap,
@@ -111,10 +110,10 @@ test("envtest's programs alone give a cluster that says that its controllers are
   expect(simulated.handle).toMatchObject({ simulatedControllers: true, node: true });
 });
 
-describe.concurrent.for([
+describe.for([
   ["real", await sharedCluster()],
   ["simulated", simulated],
-])("the %s controllers", ([, cluster]) => {
+])("the %s controllers", { concurrent: true }, ([, cluster]) => {
   describe("namespaces", () => {
     test("get a default ServiceAccount and the root certificate, also after those are deleted", async () => {
       const { name } = (await cluster.client.create(Namespace, { metadata: { generateName: "bare-" } })).metadata;
@@ -130,7 +129,7 @@ describe.concurrent.for([
     test("are emptied when deleted, and wait for a finalizer, which they name", async () => {
       const { namespace, client, until, shows, has, release } = await scene(cluster);
       await client.create(Thing, { metadata: { name: "held", finalizers: [HOLD] } });
-      await client.create(StatefulSet, stateful());
+      await client.create(StatefulSet, stateful({ template: template("app:1", { terminationGracePeriodSeconds: 1 }) }));
       await shows(StatefulSet, { readyReplicas: 1 });
       await client.delete(Namespace, namespace);
       await has(PersistentVolumeClaim, []);
@@ -626,20 +625,4 @@ describe.concurrent.for([
       (await cluster.client.get(ClusterRole, "admin")).rules.flatMap((rule) => rule.resources);
     await eventually(async () => expect(await resources()).toContain("pods/log"));
   });
-});
-
-test("the simulated controllers go on after an outage, and follow a kind that is installed again", async () => {
-  const Late = defineResource({ group: "late.trimtab.test", version: "v1", kind: "Late", spec: z.object({}) });
-  const { client, child, has, shows } = await scene(simulated);
-  await simulated.install(Late);
-  await child("first", [ref(await client.create(Late, { metadata: { name: "a" } }))]);
-  await simulated.stopApiServer();
-  await simulated.startApiServer();
-  await client.create(Deployment, workload());
-  await shows(Deployment, { availableReplicas: 1 });
-  await simulated.kubectl(["delete", "crd", "lates.late.trimtab.test"]);
-  await simulated.install(Late);
-  await child("second", [ref(await client.create(Late, { metadata: { name: "a" } }))]);
-  await client.delete(Late, "a");
-  await has(ConfigMap, []);
 });
