@@ -4,8 +4,18 @@ import type { Cluster } from "../src/testing/cluster.ts";
 
 export const TABLE_FILE = "src/kinds/schemas/published.generated.ts";
 
-const DOCUMENTS = ["api/v1", "apis/batch/v1"];
+const DOCUMENTS = ["api/v1", ...["apps", "batch", "networking.k8s.io", "policy"].map((group) => `apis/${group}/v1`)];
 const ROOTS = ["batch.v1.JobTemplateSpec", "core.v1.ServiceSpec"];
+const IMPORT_ONLY_ROOTS = [
+  "apps.v1.DaemonSetSpec",
+  "apps.v1.DeploymentSpec",
+  "apps.v1.StatefulSetSpec",
+  "batch.v1.CronJobSpec",
+  "networking.v1.IngressSpec",
+  "networking.v1.NetworkPolicySpec",
+  "policy.v1.PodDisruptionBudgetSpec",
+];
+const SCALARS = ["IntOrString", "Quantity", "Time"];
 
 // Where controller-gen reads the Go source otherwise than the API server does, it is followed, so that these schemas
 // can take the place of those in a Go operator's CRD.
@@ -48,12 +58,8 @@ export async function tableText(cluster: Cluster): Promise<string> {
   const schemas: Record<string, OpenApi> = {};
   for (const path of DOCUMENTS)
     Object.assign(schemas, JSON.parse(await read(`/openapi/v3/${path}`)).components.schemas);
-  const literal = (value: object): string => JSON.stringify(value).replace(/(?<=[{,])"(\w+)":/g, "$1:");
-  const types = typesIn(schemas).flatMap(([name, { fields, ...rest }]) => [
-    `  ${name}: ${literal(rest).slice(0, -1)},fields:{`,
-    ...Object.entries(fields).map(([key, field]) => `    ${key}: ${literal(field)},`),
-    "  }},",
-  ]);
+  const embedded = typesIn(schemas, ROOTS);
+  const others = typesIn(schemas, IMPORT_ONLY_ROOTS).filter(([name]) => !embedded.some(([each]) => each === name));
   return `// biome-ignore-all format: one line for each field
 // \`make schemas\` wrote this file from the OpenAPI of Kubernetes ${major}.${minor}. Do not edit it.
 // The types and their descriptions are Copyright The Kubernetes Authors, under the Apache License, Version 2.0.
@@ -61,14 +67,29 @@ export async function tableText(cluster: Cluster): Promise<string> {
 import type { PublishedType } from "./published-type.ts";
 
 export const PUBLISHED_TYPES: Readonly<Record<string, PublishedType>> = {
-${types.join("\n")}
+${linesOf(embedded)}
+};
+
+/** No schema is built from these. \`trimtab import\` knows them when it meets them in a CRD. */
+export const IMPORT_ONLY_TYPES: Readonly<Record<string, PublishedType>> = {
+${linesOf(others)}
 };
 `;
 }
 
-function typesIn(schemas: Record<string, OpenApi>): [string, PublishedType][] {
+function linesOf(types: readonly [string, PublishedType][]): string {
+  const literal = (value: object): string => JSON.stringify(value).replace(/(?<=[{,])"(\w+)":/g, "$1:");
+  const lines = types.flatMap(([name, { fields, ...rest }]) => [
+    `  ${name}: ${literal(rest).slice(0, -1)},fields:{`,
+    ...Object.entries(fields).map(([key, field]) => `    ${key}: ${literal(field)},`),
+    "  }},",
+  ]);
+  return lines.join("\n");
+}
+
+function typesIn(schemas: Record<string, OpenApi>, roots: readonly string[]): [string, PublishedType][] {
   // The set grows while it is read.
-  const ids = new Set(ROOTS.map((root) => `io.k8s.api.${root}`));
+  const ids = new Set(roots.map((root) => `io.k8s.api.${root}`));
   const types: [string, PublishedType][] = [];
   for (const id of ids) {
     const name = shortName(id);
@@ -95,7 +116,7 @@ function fieldOf(
   const value = property.items ?? property.additionalProperties ?? property;
   const id = (value.allOf?.[0] ?? value).$ref?.split("/").at(-1);
   const type = id ? shortName(id) : (value.format ?? value.type ?? "");
-  if (id && type !== "Quantity" && type !== "IntOrString") ids.add(id);
+  if (id && !SCALARS.includes(type)) ids.add(id);
   const listType = property["x-kubernetes-list-type"] ?? "atomic";
   // Go's zero value is published as the default of every struct and required field, and nothing fills it in.
   const hasDefault = !required && typeof property.default !== "object";

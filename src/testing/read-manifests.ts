@@ -21,10 +21,14 @@ export function manifestFiles(folder: string): string[] {
 
 /** The objects in a file, with each List replaced by its items. */
 export async function readManifests(path: string): Promise<JsonObject[]> {
-  const bytes = await buffer(createReadStream(path, { end: MAX_MANIFEST_BYTES })).catch((error) => {
+  return parseManifests(await readManifestBytes(path), path);
+}
+
+/** It stops one byte past the limit. */
+export function readManifestBytes(path: string): Promise<Uint8Array> {
+  return buffer(createReadStream(path, { end: MAX_MANIFEST_BYTES })).catch((error) => {
     throw new UsageError(`Cannot read ${path}: ${messageOf(error)}`);
   });
-  return parseManifests(bytes, path);
 }
 
 /** `source` names the bytes in errors. */

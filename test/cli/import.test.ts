@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CustomResourceDefinition } from "trimtab/kinds";
+import { CustomResourceDefinition, jobSpec } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { toStructural } from "../../src/resource/schema/convert.ts";
 import { ROOT, runIn, tempProject, trimtab, writeFiles } from "../support/cli.ts";
 import { sharedCluster } from "../support/cluster.ts";
 
@@ -168,6 +169,83 @@ test("values that only look like numbers stay in an enum, and the bounds of int6
   const types = readFileSync(join(folder, MAPS), "utf8");
   expect(types).toContain('tier?: "E2" | "N2" | ".";');
   expect(types).toContain("id?: number;");
+});
+
+function crdWith(properties) {
+  const openAPIV3Schema = objectOf({ spec: objectOf(properties) });
+  const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }];
+  return JSON.stringify({ ...crd, spec: { ...crd.spec, versions } });
+}
+
+function objectOf(properties) {
+  return { type: "object", required: Object.keys(properties), properties };
+}
+
+test("of a folder, the CRDs are imported and the other files are named", async () => {
+  const others = {
+    "crds/kustomization.yaml": "resources: [maps.yaml]",
+    "crds/template.yaml": "{{- if .Values.on }}\nkind: Service\n{{- end }}",
+    "crds/values.json": "[1]",
+  };
+  const patch = "kind: CustomResourceDefinition";
+  const folder = tempProject({ ...others, "crds/maps.yaml": yaml, "crds/patches/maps.yaml": patch });
+  for (const sources of [["crds"], [...Object.keys(others), "crds/maps.yaml"]]) {
+    const { code, stdout, stderr } = await trimtab(folder, ["import", ...sources]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining(MAPS)]);
+    expect(stderr.match(/(?<=Skipped.* )crds\/[\w.]+/g)).toEqual(Object.keys(others));
+  }
+  writeFiles(folder, { "crds/broken.yaml": `${patch}\nspec: [` });
+  expect(await trimtab(folder, ["import", "crds"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("trimtab: Cannot read crds/broken.yaml"),
+  });
+});
+
+test("an embedded JobSpec goes to a Job with no cast, and its types have names without numbers", async () => {
+  const job = JSON.parse(JSON.stringify(toStructural(jobSpec(), "")));
+  const pod = job.properties.template.properties.spec.properties;
+  // As in a CRD that was built from another version of Kubernetes, and then made smaller.
+  delete job.title;
+  delete job.properties.managedBy;
+  pod.newer = text;
+  pod.volumes = { type: "array", items: { "x-kubernetes-preserve-unknown-fields": true } };
+  pod.containers.items.properties.resources.properties.limits = { "x-kubernetes-preserve-unknown-fields": true };
+  const folder = tempProject({
+    in: crdWith({ job, own: objectOf({ key: text, operator: text, values: { type: "array", items: text } }) }),
+    "src/use.ts": `import type { InputOf } from "trimtab";
+      import type { Job } from "trimtab/kinds";
+      import type { MapKind, MapKindSecretKeySelector, MapKindSpecJobInput } from "./kinds/import.example.com/v1/maps.ts";
+      declare const map: MapKind, policy: string;
+      export const job: InputOf<typeof Job> = { spec: map.spec.job };
+      export const written: MapKindSpecJobInput = { ...map.spec.job, podReplacementPolicy: policy };
+      export const own: typeof map.spec.own.operator = policy;
+      export const source: MapKindSecretKeySelector = { name: "a", key: "b" };`,
+  });
+  expect(await trimtab(folder, ["import", "in"])).toMatchObject({ code: 0 });
+  const first = readFileSync(join(folder, MAPS), "utf8");
+  expect(first).not.toMatch(/export type \w+_\d/);
+  await expectSound(folder);
+  await trimtab(folder, ["import", "in"]);
+  expect(readFileSync(join(folder, MAPS), "utf8")).toBe(first);
+});
+
+test("a type keeps its name when the CRD is imported again, even the numbered name of the first release", async () => {
+  const listOf = (field) => ({ type: "array", items: objectOf({ [field]: text }) });
+  const folder = tempProject({
+    in: crdWith({ added: listOf("c"), first: listOf("a"), second: listOf("b") }),
+    [MAPS]: `// Written by \`trimtab import\`. Import the CRD again rather than edit this file.
+export type MapKind = {\n  /** readonly spec: MapKindItem; */\n  readonly spec: MapKindSpec;\n};
+export type MapKindItem = {\n  readonly a: string;\n};
+export type MapKindItem_2 = {\n  readonly b: string;\n};
+export type MapKindSpec = {\n  readonly first: readonly MapKindItem[];\n  readonly second?: readonly MapKindItem_2[];\n};
+`.replaceAll("\n", "\r\n"),
+  });
+  await trimtab(folder, ["import", "in"]);
+  expect(readFileSync(join(folder, MAPS), "utf8")).toContain(`export type MapKindSpec = {
+  readonly added: readonly MapKindSpecAddedItem[];
+  readonly first: readonly MapKindItem[];
+  readonly second: readonly MapKindItem_2[];
+};`);
 });
 
 test.for([

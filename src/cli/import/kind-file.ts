@@ -8,25 +8,32 @@ import { Declarations } from "./types.ts";
 
 export const IMPORTED_HEADER = "// Written by `trimtab import`. Import the CRD again rather than edit this file.";
 
-/** A module for each served version, by its path in the output folder. */
-export function kindFiles({ spec }: Crd): [string, string][] {
+/** A module for each served version, by its path in the output folder. Each is made from the text that it replaces. */
+export function kindFiles({ spec }: Crd): [path: string, write: (earlierText: string) => string][] {
   return spec.versions
     .filter(({ served }) => served)
-    .map((version) => [`${spec.group}/${version.name}/${spec.names.plural}.ts`, kindFile(spec, version)]);
+    .map((version) => [
+      `${spec.group}/${version.name}/${spec.names.plural}.ts`,
+      (text) => kindFile(spec, version, text),
+    ]);
 }
 
-function kindFile({ group, names, scope }: Crd["spec"], version: Crd["spec"]["versions"][number]): string {
+function kindFile(
+  { group, names, scope }: Crd["spec"],
+  version: Crd["spec"]["versions"][number],
+  earlierText: string,
+): string {
   const { kind, plural } = names;
   const apiVersion = `${group}/${version.name}`;
   const schema = schemaOf(version);
-  const types = new Declarations(kind);
+  const types = new Declarations(kind, schema, earlierText);
   const { root } = types;
-  const stored = types.fields(schema, root, "read", {
+  const stored = types.rootFields("read", {
     apiVersion: `: ${stringLiteral(apiVersion)}`,
     kind: `: ${stringLiteral(kind)}`,
     metadata: scope === "Namespaced" ? ": trimtab.NamespacedMetadata" : ": trimtab.Metadata",
   });
-  const input = types.fields(schema, root, "write", {
+  const input = types.rootFields("write", {
     apiVersion: "",
     kind: "",
     metadata: "?: trimtab.MetadataInput",

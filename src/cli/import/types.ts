@@ -1,105 +1,137 @@
-import { runInNewContext } from "node:vm";
+import type { PublishedField } from "../../kinds/schemas/published-type.ts";
 import { ANY_VALUE, type CrdSchema, hasDefault, otherFieldsOf } from "../../manifests/compare/change.ts";
+import { builtInField, builtInSchema, builtInTypeOf, isRequiredByKinds } from "./built-in-types.ts";
+import { Names, type Origin } from "./names.ts";
 import { docComment, pascalCase, propertyName, stringLiteral, unionStatement } from "./syntax.ts";
 
 /** A field with a default is always there when read, and may be left out when written. */
 type Direction = "read" | "write";
 
-const MAX_NAME_LENGTH = 56;
+interface Place extends Origin {
+  readonly direction: Direction;
+  /** The field of a built-in type that this is. */
+  readonly field?: PublishedField;
+}
+
 const MAX_INLINE_LENGTH = 40;
-const JAVASCRIPT_GLOBALS: string[] = runInNewContext("Object.getOwnPropertyNames(globalThis)");
+const INDEX = "[key: string]";
 
 /** The type declarations of one file. Equal types are declared once. */
 export class Declarations {
-  /** The name of the kind's constant and of its stored objects' type. */
   readonly root: string;
   readonly statements: string[] = [];
-  readonly #uses = new Map<string, number>();
+  readonly #schema: CrdSchema;
+  readonly #names: Names;
   readonly #nameByBody = new Map<string, string>();
 
-  constructor(kind: string) {
-    const name = pascalCase(kind);
-    this.root = JAVASCRIPT_GLOBALS.includes(name) ? `${name}Kind` : name;
-    for (const taken of [...JAVASCRIPT_GLOBALS, this.root, `${this.root}Input`]) this.#uses.set(taken, 1);
+  /** `earlierText` is the file that this one replaces, or empty. */
+  constructor(kind: string, schema: CrdSchema, earlierText: string) {
+    this.#schema = schema;
+    this.#names = new Names(kind, Object.keys(schema.properties ?? {}).map(stepFor), earlierText);
+    this.root = this.#names.root;
   }
 
-  /** The lines inside an object type. `fixed` gives the fields whose lines do not come from the schema. */
-  fields(schema: CrdSchema, name: string, direction: Direction, fixed: Record<string, string> = {}): string[] {
+  /** The lines inside the kind's own type. `fixed` gives the fields whose lines do not come from the schema. */
+  rootFields(direction: Direction, fixed: Record<string, string>): string[] {
+    return this.#fields(this.#schema, { steps: [], direction, earlier: this.root + suffixFor(direction) }, fixed);
+  }
+
+  #fields(schema: CrdSchema, place: Place, fixed: Record<string, string>): string[] {
+    const { direction } = place;
+    const placeOf = (member: string, step: string, field?: PublishedField): Place => ({
+      steps: [...place.steps, step],
+      earlier: this.#names.earlierAt(place.earlier, member),
+      direction,
+      field,
+    });
     const required = new Set(schema.required);
     const lines = Object.entries(fixed).flatMap(([field, type]) => (type ? `  readonly ${field}${type};` : []));
     for (const [field, child] of Object.entries(schema.properties ?? {})) {
       if (Object.hasOwn(fixed, field)) continue;
-      const isPresent = hasDefault(child) ? direction === "read" : required.has(field);
-      const head = `readonly ${propertyName(field)}${isPresent ? "" : "?"}:`;
-      const members = this.#union(child, this.#childName(name, pascalCase(field) || "Field"), direction);
+      const isAlwaysRead = hasDefault(child) || (direction === "read" && isRequiredByKinds(place.builtIn, field));
+      const isPresent = isAlwaysRead ? direction === "read" : required.has(field);
+      const member = propertyName(field);
+      const members = this.#union(child, placeOf(member, stepFor(field), builtInField(place.builtIn, field)));
       // An object without this field inherits one, and the compiler knows it.
       const isInherited = !isPresent && field in Object.prototype && !field.startsWith("__");
       if (isInherited) members.push(`typeof Object.prototype.${field}`);
+      const head = `readonly ${member}${isPresent ? "" : "?"}:`;
       lines.push(docComment(child.description, "  ") + unionStatement(head, members, "  "));
     }
     const others = otherFieldsOf(schema);
     if (!others) return lines;
-    const values = lines.length > 0 ? ["unknown"] : this.#union(others, this.#childName(name, "Value"), direction);
-    return [...lines, unionStatement("readonly [key: string]:", values, "  ")];
+    const values = lines.length > 0 ? ["unknown"] : this.#union(others, placeOf(INDEX, "Value"));
+    return [...lines, unionStatement(`readonly ${INDEX}:`, values, "  ")];
   }
 
-  #union(schema: CrdSchema, name: string, direction: Direction): string[] {
-    const members = literalsOf(schema) ?? this.#nonNull(schema, name, direction);
+  #union(schema: CrdSchema, place: Place): string[] {
+    const members = literalsOf(schema) ?? this.#nonNull(schema, place);
     return schema.nullable && members[0] !== "unknown" ? [...members, "null"] : members;
   }
 
-  #nonNull(schema: CrdSchema, name: string, direction: Direction): string[] {
+  #nonNull(schema: CrdSchema, place: Place): string[] {
     if (schema["x-kubernetes-int-or-string"]) return ["number", "string"];
+    // What is read goes on to a built-in kind, and needs its types. What is written may be all that the CRD takes.
+    const builtIn = place.direction === "read" ? place.field : undefined;
+    if (builtIn && isUntyped(schema)) return this.#nonNull(builtInSchema(builtIn), place);
     switch (schema.type) {
       case "string":
+        return builtIn?.values?.map(stringLiteral) ?? ["string"];
       case "boolean":
-        return [schema.type];
+        return ["boolean"];
       case "integer":
       case "number":
         return ["number"];
-      case "array":
-        return [`readonly ${this.#item(schema.items ?? ANY_VALUE, this.#childName(name, "Item"), direction)}[]`];
+      case "array": {
+        const field = place.field && { ...place.field, list: undefined };
+        return [
+          `readonly ${this.#item(schema.items ?? ANY_VALUE, { ...place, field, steps: [...place.steps, "Item"] })}[]`,
+        ];
+      }
       case "object":
-        return [this.#object(schema, name, direction)];
+        return [this.#object(schema, { ...place, builtIn: builtInTypeOf(schema, place.field?.type) })];
       default:
         return ["unknown"];
     }
   }
 
-  #item(schema: CrdSchema, name: string, direction: Direction): string {
-    const members = this.#union(schema, name, direction);
+  #item(schema: CrdSchema, place: Place): string {
+    const members = this.#union(schema, place);
     const text = members.join(" | ");
     if (members.length === 1) return text.startsWith("readonly ") ? `(${text})` : text;
     if (text.length <= MAX_INLINE_LENGTH) return `(${text})`;
-    return this.#declare(name, direction, text, (head) => unionStatement(head, members, ""));
+    return this.#declare(place, text, (head) => unionStatement(head, members, ""));
   }
 
-  #object(schema: CrdSchema, name: string, direction: Direction): string {
+  #object(schema: CrdSchema, place: Place): string {
     const embedded = { apiVersion: ": string", kind: ": string", metadata: "?: trimtab.MetadataInput" };
-    const lines = this.fields(schema, name, direction, schema["x-kubernetes-embedded-resource"] ? embedded : {});
+    const lines = this.#fields(schema, place, schema["x-kubernetes-embedded-resource"] ? embedded : {});
     const body = lines.join("\n") || "  readonly [key: string]: never;";
     const [, entries] = /^ {2}(readonly \[key: string\]: \w{1,7});$/.exec(body) ?? [];
     if (entries) return `{ ${entries} }`;
-    return this.#declare(name, direction, body, (head) => `${head} {\n${body}\n};`);
+    return this.#declare(place, body, (head) => `${head} {\n${body}\n};`);
   }
 
-  #childName(parent: string, step: string): string {
-    const name = parent + step;
-    return name.length <= MAX_NAME_LENGTH ? name : (this.root + step).slice(0, MAX_NAME_LENGTH);
-  }
-
-  #declare(stem: string, direction: Direction, body: string, write: (head: string) => string): string {
+  #declare(place: Place, body: string, write: (head: string) => string): string {
     const known = this.#nameByBody.get(body);
-    if (known) return known;
-    const wanted = direction === "write" ? `${stem}Input` : stem;
-    const uses = (this.#uses.get(wanted) ?? 0) + 1;
-    this.#uses.set(wanted, uses);
-    // No other name holds an underscore.
-    const name = uses === 1 ? wanted : `${wanted}_${uses}`;
-    this.#nameByBody.set(body, name);
+    const name = this.#names.keep(place) ?? known ?? this.#names.choose(place, suffixFor(place.direction));
+    if (name === known) return name;
+    if (!known) this.#nameByBody.set(body, name);
     this.statements.push(write(`export type ${name} =`));
     return name;
   }
+}
+
+function isUntyped(schema: CrdSchema): boolean {
+  return !schema.type || (!schema.properties && otherFieldsOf(schema) === ANY_VALUE);
+}
+
+function stepFor(field: string): string {
+  return pascalCase(field) || "Field";
+}
+
+function suffixFor(direction: Direction): string {
+  return direction === "write" ? "Input" : "";
 }
 
 function literalsOf(schema: CrdSchema): string[] | undefined {

@@ -792,3 +792,175 @@ export const PUBLISHED_TYPES: Readonly<Record<string, PublishedType>> = {
     runAsUserName: {type:"string",description:"The UserName in Windows to run the entrypoint of the container process."},
   }},
 };
+
+/** No schema is built from these. `trimtab import` knows them when it meets them in a CRD. */
+export const IMPORT_ONLY_TYPES: Readonly<Record<string, PublishedType>> = {
+  CronJobSpec: {description:"CronJobSpec describes how the job execution will look like and when it will actually run.",fields:{
+    concurrencyPolicy: {type:"string",values:["Allow","Forbid","Replace"],description:"Specifies how to treat concurrent executions of a Job."},
+    failedJobsHistoryLimit: {type:"int32",description:"The number of failed finished jobs to retain."},
+    jobTemplate: {type:"JobTemplateSpec",required:true,description:"Specifies the job that will be created when executing a CronJob."},
+    schedule: {type:"string",required:true,description:"The schedule in Cron format, see https://en.wikipedia.org/wiki/Cron."},
+    startingDeadlineSeconds: {type:"int64",description:"Optional deadline in seconds for starting the job if it misses scheduled time for any reason."},
+    successfulJobsHistoryLimit: {type:"int32",description:"The number of successful finished jobs to retain."},
+    suspend: {type:"boolean",description:"This flag tells the controller to suspend subsequent executions, it does not apply to already started executions."},
+    timeZone: {type:"string",description:"The time zone name for the given schedule, see https://en.wikipedia.org/wiki/List_of_tz_database_time_zones."},
+  }},
+  DaemonSetSpec: {description:"DaemonSetSpec is the specification of a daemon set.",fields:{
+    minReadySeconds: {type:"int32",description:"The minimum number of seconds for which a newly created DaemonSet pod should be ready without any of its container crashing, for it to be considered available."},
+    revisionHistoryLimit: {type:"int32",description:"The number of old history to retain to allow rollback."},
+    selector: {type:"LabelSelector",required:true,description:"A label query over pods that are managed by the daemon set."},
+    template: {type:"PodTemplateSpec",required:true,description:"An object that describes the pod that will be created."},
+    updateStrategy: {type:"DaemonSetUpdateStrategy",description:"An update strategy to replace existing DaemonSet pods with new pods."},
+  }},
+  DaemonSetUpdateStrategy: {description:"DaemonSetUpdateStrategy is a struct used to control the update strategy for a DaemonSet.",fields:{
+    rollingUpdate: {type:"RollingUpdateDaemonSet",description:"Rolling update config params."},
+    type: {type:"string",values:["OnDelete","RollingUpdate"],description:"Type of daemon set update."},
+  }},
+  DeploymentSpec: {description:"DeploymentSpec is the specification of the desired behavior of the Deployment.",fields:{
+    minReadySeconds: {type:"int32",description:"Minimum number of seconds for which a newly created pod should be ready without any of its container crashing, for it to be considered available."},
+    paused: {type:"boolean",description:"Indicates that the deployment is paused."},
+    progressDeadlineSeconds: {type:"int32",description:"The maximum time in seconds for a deployment to make progress before it is considered to be failed."},
+    replicas: {type:"int32",description:"Number of desired pods."},
+    revisionHistoryLimit: {type:"int32",description:"The number of old ReplicaSets to retain to allow rollback."},
+    selector: {type:"LabelSelector",required:true,description:"Label selector for pods."},
+    strategy: {type:"DeploymentStrategy",description:"The deployment strategy to use to replace existing pods with new ones."},
+    template: {type:"PodTemplateSpec",required:true,description:"Template describes the pods that will be created."},
+  }},
+  DeploymentStrategy: {description:"DeploymentStrategy describes how to replace existing pods with new ones.",fields:{
+    rollingUpdate: {type:"RollingUpdateDeployment",description:"Rolling update config params."},
+    type: {type:"string",values:["Recreate","RollingUpdate"],description:"Type of deployment."},
+  }},
+  HTTPIngressPath: {description:"HTTPIngressPath associates a path with a backend.",fields:{
+    backend: {type:"IngressBackend",required:true,description:"backend defines the referenced service endpoint to which the traffic will be forwarded to."},
+    path: {type:"string",description:"path is matched against the path of an incoming request."},
+    pathType: {type:"string",required:true,values:["Exact","ImplementationSpecific","Prefix"],description:"pathType determines the interpretation of the path matching."},
+  }},
+  HTTPIngressRuleValue: {description:"HTTPIngressRuleValue is a list of http selectors pointing to backends.",fields:{
+    paths: {type:"HTTPIngressPath",list:"atomic",required:true,description:"paths is a collection of paths that map requests to backends."},
+  }},
+  IPBlock: {description:"IPBlock describes a particular CIDR (Ex. \"192.168.1.0/24\",\"2001:db8::/64\") that is allowed to the pods matched by a NetworkPolicySpec's podSelector.",fields:{
+    cidr: {type:"string",required:true,description:"cidr is a string representing the IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\""},
+    except: {type:"string",list:"atomic",description:"except is a slice of CIDRs that should not be included within an IPBlock Valid examples are \"192.168.1.0/24\" or \"2001:db8::/64\" Except values will be rejected if they are outside the cidr range"},
+  }},
+  IngressBackend: {description:"IngressBackend describes all endpoints for a given service and port.",fields:{
+    resource: {type:"TypedLocalObjectReference",description:"resource is an ObjectRef to another Kubernetes resource in the namespace of the Ingress object."},
+    service: {type:"IngressServiceBackend",description:"service references a service as a backend."},
+  }},
+  IngressRule: {description:"IngressRule represents the rules mapping the paths under a specified host to the related backend services.",fields:{
+    host: {type:"string",description:"host is the fully qualified domain name of a network host, as defined by RFC 3986."},
+    http: {type:"HTTPIngressRuleValue",description:"HTTPIngressRuleValue is a list of http selectors pointing to backends."},
+  }},
+  IngressServiceBackend: {description:"IngressServiceBackend references a Kubernetes Service as a Backend.",fields:{
+    name: {type:"string",required:true,description:"name is the referenced service."},
+    port: {type:"ServiceBackendPort",description:"port of the referenced service."},
+  }},
+  IngressSpec: {description:"IngressSpec describes the Ingress the user wishes to exist.",fields:{
+    defaultBackend: {type:"IngressBackend",description:"defaultBackend is the backend that should handle requests that don't match any rule."},
+    ingressClassName: {type:"string",description:"ingressClassName is the name of an IngressClass cluster resource."},
+    rules: {type:"IngressRule",list:"atomic",description:"rules is a list of host rules used to configure the Ingress."},
+    tls: {type:"IngressTLS",list:"atomic",description:"tls represents the TLS configuration."},
+  }},
+  IngressTLS: {description:"IngressTLS describes the transport layer security associated with an ingress.",fields:{
+    hosts: {type:"string",list:"atomic",description:"hosts is a list of hosts included in the TLS certificate."},
+    secretName: {type:"string",description:"secretName is the name of the secret used to terminate TLS traffic on port 443."},
+  }},
+  ModifyVolumeStatus: {description:"ModifyVolumeStatus represents the status object of ControllerModifyVolume operation",fields:{
+    status: {type:"string",required:true,values:["InProgress","Infeasible","Pending"],description:"status is the status of the ControllerModifyVolume operation."},
+    targetVolumeAttributesClassName: {type:"string",description:"targetVolumeAttributesClassName is the name of the VolumeAttributesClass the PVC currently being reconciled"},
+  }},
+  NetworkPolicyEgressRule: {description:"NetworkPolicyEgressRule describes a particular set of traffic that is allowed out of pods matched by a NetworkPolicySpec's podSelector.",fields:{
+    ports: {type:"NetworkPolicyPort",list:"atomic",description:"ports is a list of destination ports for outgoing traffic."},
+    to: {type:"NetworkPolicyPeer",list:"atomic",description:"to is a list of destinations for outgoing traffic of pods selected for this rule."},
+  }},
+  NetworkPolicyIngressRule: {description:"NetworkPolicyIngressRule describes a particular set of traffic that is allowed to the pods matched by a NetworkPolicySpec's podSelector.",fields:{
+    from: {type:"NetworkPolicyPeer",list:"atomic",description:"from is a list of sources which should be able to access the pods selected for this rule."},
+    ports: {type:"NetworkPolicyPort",list:"atomic",description:"ports is a list of ports which should be made accessible on the pods selected for this rule."},
+  }},
+  NetworkPolicyPeer: {description:"NetworkPolicyPeer describes a peer to allow traffic to/from.",fields:{
+    ipBlock: {type:"IPBlock",description:"ipBlock defines policy on a particular IPBlock."},
+    namespaceSelector: {type:"LabelSelector",description:"namespaceSelector selects namespaces using cluster-scoped labels."},
+    podSelector: {type:"LabelSelector",description:"podSelector is a label selector which selects pods."},
+  }},
+  NetworkPolicyPort: {description:"NetworkPolicyPort describes a port to allow traffic on",fields:{
+    endPort: {type:"int32",description:"endPort indicates that the range of ports from port to endPort if set, inclusive, should be allowed by the policy."},
+    port: {type:"IntOrString",description:"port represents the port on the given protocol."},
+    protocol: {type:"string",values:["SCTP","TCP","UDP"],description:"protocol represents the protocol (TCP, UDP, or SCTP) which traffic must match."},
+  }},
+  NetworkPolicySpec: {description:"NetworkPolicySpec provides the specification of a NetworkPolicy",fields:{
+    egress: {type:"NetworkPolicyEgressRule",list:"atomic",description:"egress is a list of egress rules to be applied to the selected pods."},
+    ingress: {type:"NetworkPolicyIngressRule",list:"atomic",description:"ingress is a list of ingress rules to be applied to the selected pods."},
+    podSelector: {type:"LabelSelector",description:"podSelector selects the pods to which this NetworkPolicy object applies."},
+    policyTypes: {type:"string",list:"atomic",values:["Egress","Ingress"],description:"policyTypes is a list of rule types that the NetworkPolicy relates to."},
+  }},
+  PersistentVolumeClaim: {description:"PersistentVolumeClaim is a user's request for and claim to a persistent volume",fields:{
+    apiVersion: {type:"string",description:"APIVersion defines the versioned schema of this representation of an object."},
+    kind: {type:"string",description:"Kind is a string value representing the REST resource this object represents."},
+    metadata: {type:"ObjectMeta",description:"Standard object's metadata."},
+    spec: {type:"PersistentVolumeClaimSpec",description:"spec defines the desired characteristics of a volume requested by a pod author."},
+    status: {type:"PersistentVolumeClaimStatus",description:"status represents the current information/status of a persistent volume claim."},
+  }},
+  PersistentVolumeClaimCondition: {description:"PersistentVolumeClaimCondition contains details about state of pvc",fields:{
+    lastProbeTime: {type:"Time",description:"lastProbeTime is the time we probed the condition."},
+    lastTransitionTime: {type:"Time",description:"lastTransitionTime is the time the condition transitioned from one status to another."},
+    message: {type:"string",description:"message is the human-readable message indicating details about last transition."},
+    reason: {type:"string",description:"reason is a unique, this should be a short, machine understandable string that gives the reason for condition's last transition."},
+    status: {type:"string",required:true,description:"Status is the status of the condition."},
+    type: {type:"string",required:true,description:"Type is the type of the condition."},
+  }},
+  PersistentVolumeClaimStatus: {description:"PersistentVolumeClaimStatus is the current status of a persistent volume claim.",fields:{
+    accessModes: {type:"string",list:"atomic",values:["ReadOnlyMany","ReadWriteMany","ReadWriteOnce","ReadWriteOncePod"],description:"accessModes contains the actual access modes the volume backing the PVC has."},
+    allocatedResourceStatuses: {type:"string",map:"granular",values:["ControllerResizeInProgress","ControllerResizeInfeasible","NodeResizeInProgress","NodeResizeInfeasible","NodeResizePending"],description:"allocatedResourceStatuses stores status of resource being resized for the given PVC."},
+    allocatedResources: {type:"Quantity",map:"granular",description:"allocatedResources tracks the resources allocated to a PVC including its capacity."},
+    capacity: {type:"Quantity",map:"granular",description:"capacity represents the actual resources of the underlying volume."},
+    conditions: {type:"PersistentVolumeClaimCondition",list:["type"],description:"conditions is the current Condition of persistent volume claim."},
+    currentVolumeAttributesClassName: {type:"string",description:"currentVolumeAttributesClassName is the current name of the VolumeAttributesClass the PVC is using."},
+    modifyVolumeStatus: {type:"ModifyVolumeStatus",description:"ModifyVolumeStatus represents the status object of ControllerModifyVolume operation."},
+    phase: {type:"string",values:["Bound","Lost","Pending"],description:"phase represents the current phase of PersistentVolumeClaim."},
+  }},
+  PodDisruptionBudgetSpec: {description:"PodDisruptionBudgetSpec is a description of a PodDisruptionBudget.",fields:{
+    maxUnavailable: {type:"IntOrString",description:"An eviction is allowed if at most \"maxUnavailable\" pods selected by \"selector\" are unavailable after the eviction, i.e. even in absence of the evicted pod."},
+    minAvailable: {type:"IntOrString",description:"An eviction is allowed if at least \"minAvailable\" pods selected by \"selector\" will still be available after the eviction, i.e. even in the absence of the evicted pod."},
+    selector: {type:"LabelSelector",description:"Label query over pods whose evictions are managed by the disruption budget."},
+    unhealthyPodEvictionPolicy: {type:"string",values:["AlwaysAllow","IfHealthyBudget"],description:"UnhealthyPodEvictionPolicy defines the criteria for when unhealthy pods should be considered for eviction."},
+  }},
+  RollingUpdateDaemonSet: {description:"Spec to control the desired behavior of daemon set rolling update.",fields:{
+    maxSurge: {type:"IntOrString",description:"The maximum number of nodes with an existing available DaemonSet pod that can have an updated DaemonSet pod during during an update."},
+    maxUnavailable: {type:"IntOrString",description:"The maximum number of DaemonSet pods that can be unavailable during the update."},
+  }},
+  RollingUpdateDeployment: {description:"Spec to control the desired behavior of rolling update.",fields:{
+    maxSurge: {type:"IntOrString",description:"The maximum number of pods that can be scheduled above the desired number of pods."},
+    maxUnavailable: {type:"IntOrString",description:"The maximum number of pods that can be unavailable during the update."},
+  }},
+  RollingUpdateStatefulSetStrategy: {description:"RollingUpdateStatefulSetStrategy is used to communicate parameter for RollingUpdateStatefulSetStrategyType.",fields:{
+    maxUnavailable: {type:"IntOrString",description:"The maximum number of pods that can be unavailable during the update."},
+    partition: {type:"int32",description:"Partition indicates the ordinal at which the StatefulSet should be partitioned for updates."},
+  }},
+  ServiceBackendPort: {description:"ServiceBackendPort is the service port being referenced.",atomic:true,fields:{
+    name: {type:"string",description:"name is the name of the port on the Service."},
+    number: {type:"int32",description:"number is the numerical port number (e.g. 80) on the Service."},
+  }},
+  StatefulSetOrdinals: {description:"StatefulSetOrdinals describes the policy used for replica ordinal assignment in this StatefulSet.",fields:{
+    start: {type:"int32",default:0,description:"start is the number representing the first replica's index."},
+  }},
+  StatefulSetPersistentVolumeClaimRetentionPolicy: {description:"StatefulSetPersistentVolumeClaimRetentionPolicy describes the policy used for PVCs created from the StatefulSet VolumeClaimTemplates.",fields:{
+    whenDeleted: {type:"string",description:"WhenDeleted specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is deleted."},
+    whenScaled: {type:"string",description:"WhenScaled specifies what happens to PVCs created from StatefulSet VolumeClaimTemplates when the StatefulSet is scaled down."},
+  }},
+  StatefulSetSpec: {description:"A StatefulSetSpec is the specification of a StatefulSet.",fields:{
+    minReadySeconds: {type:"int32",description:"Minimum number of seconds for which a newly created pod should be ready without any of its container crashing for it to be considered available."},
+    ordinals: {type:"StatefulSetOrdinals",description:"ordinals controls the numbering of replica indices in a StatefulSet."},
+    persistentVolumeClaimRetentionPolicy: {type:"StatefulSetPersistentVolumeClaimRetentionPolicy",description:"persistentVolumeClaimRetentionPolicy describes the lifecycle of persistent volume claims created from volumeClaimTemplates."},
+    podManagementPolicy: {type:"string",values:["OrderedReady","Parallel"],description:"podManagementPolicy controls how pods are created during initial scale up, when replacing pods on nodes, or when scaling down."},
+    replicas: {type:"int32",description:"replicas is the desired number of replicas of the given Template."},
+    revisionHistoryLimit: {type:"int32",description:"revisionHistoryLimit is the maximum number of revisions that will be maintained in the StatefulSet's revision history."},
+    selector: {type:"LabelSelector",required:true,description:"selector is a label query over pods that should match the replica count."},
+    serviceName: {type:"string",default:"",description:"serviceName is the name of the service that governs this StatefulSet."},
+    template: {type:"PodTemplateSpec",required:true,description:"template is the object that describes the pod that will be created if insufficient replicas are detected."},
+    updateStrategy: {type:"StatefulSetUpdateStrategy",description:"updateStrategy indicates the StatefulSetUpdateStrategy that will be employed to update Pods in the StatefulSet when a revision is made to Template."},
+    volumeClaimTemplates: {type:"PersistentVolumeClaim",list:"atomic",description:"volumeClaimTemplates is a list of claims that pods are allowed to reference."},
+  }},
+  StatefulSetUpdateStrategy: {description:"StatefulSetUpdateStrategy indicates the strategy that the StatefulSet controller will use to perform updates.",fields:{
+    rollingUpdate: {type:"RollingUpdateStatefulSetStrategy",description:"RollingUpdate is used to communicate parameters when Type is RollingUpdateStatefulSetStrategyType."},
+    type: {type:"string",values:["OnDelete","RollingUpdate"],description:"Type indicates the type of the StatefulSetUpdateStrategy."},
+  }},
+};
