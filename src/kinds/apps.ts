@@ -3,7 +3,8 @@ import type { IDaemonSet } from "kubernetes-models/apps/v1/DaemonSet";
 import type { IDeployment } from "kubernetes-models/apps/v1/Deployment";
 import type { IReplicaSet } from "kubernetes-models/apps/v1/ReplicaSet";
 import type { IStatefulSet } from "kubernetes-models/apps/v1/StatefulSet";
-import type { KindOf, ObjectOf } from "../object/kind.ts";
+import type { DeepReadonly } from "../base/json.ts";
+import type { Kind, KindOf, ObjectOf, Stored } from "../object/kind.ts";
 import { builtIn } from "./built-in.ts";
 
 /** `controllerrevisions` in `apps/v1`. */
@@ -38,10 +39,17 @@ export const ReplicaSet: KindOf<IReplicaSet, "apps/v1", "ReplicaSet"> = /* @__PU
 );
 export type ReplicaSet = ObjectOf<typeof ReplicaSet>;
 
+type StatefulSetSpec = NonNullable<IStatefulSet["spec"]>;
+type ClaimTemplate = NonNullable<StatefulSetSpec["volumeClaimTemplates"]>[number];
+
+/** A claim template needs no `apiVersion` or `kind`, though the published type asks for them. */
+type StatefulSetInput = DeepReadonly<{
+  spec?: Omit<StatefulSetSpec, "volumeClaimTemplates"> & { volumeClaimTemplates?: Partial<ClaimTemplate>[] };
+}>;
+
 /** `statefulsets` in `apps/v1`. */
-export const StatefulSet: KindOf<IStatefulSet, "apps/v1", "StatefulSet"> = /* @__PURE__ */ builtIn(
-  "apps/v1",
-  "StatefulSet",
-  "statefulsets",
-);
+export const StatefulSet: Kind<
+  Stored<IStatefulSet, "apps/v1", "StatefulSet", "Namespaced">,
+  StatefulSetInput
+> = /* @__PURE__ */ builtIn("apps/v1", "StatefulSet", "statefulsets");
 export type StatefulSet = ObjectOf<typeof StatefulSet>;

@@ -1,7 +1,9 @@
 import { jsonCopy } from "../base/json.ts";
 import type { CustomResourceDefinition } from "../kinds/apiextensions.ts";
+import { shedDescriptions } from "../kinds/schemas/shed-descriptions.ts";
 import { resourceName } from "../object/kind.ts";
 import { type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
+import type { Structural } from "../resource/schema/structural.ts";
 
 type Spec = CustomResourceDefinition["spec"];
 
@@ -12,8 +14,25 @@ export interface Crd {
   readonly spec: Spec;
 }
 
+/** Without `--server-side`, `kubectl apply` copies an object into an annotation, which can be no larger. */
+export const MAX_APPLIED_BYTES = 256 * 1024;
+/** For what an install or an overlay adds: labels, annotations and the conversion webhook with its CA. */
+const ROOM_FOR_INSTALL = 8 * 1024;
+
 /** The CustomResourceDefinition of a resource, as plain JSON. */
 export function crdFor(resource: Resource): Crd {
+  const crd = wholeCrd(resource);
+  const schemas = crd.spec.versions.map(({ schema }) => schema?.openAPIV3Schema as Structural);
+  shedDescriptions(schemas, appliedBytes(crd) + ROOM_FOR_INSTALL - MAX_APPLIED_BYTES);
+  return crd;
+}
+
+/** Go's JSON has six characters for each of `<`, `>` and `&`. */
+export function appliedBytes(crd: Crd): number {
+  return Buffer.byteLength(JSON.stringify(crd).replace(/[<>&]/g, "\\u0000"));
+}
+
+function wholeCrd(resource: Resource): Crd {
   const { group, kind, plural, scope } = resource;
   const { shortNames, categories, storageVersion } = resource["~definition"];
   return jsonCopy({

@@ -61,3 +61,10 @@ test("every version has its section, with its rules", () => {
   expect(text).toMatch(/## v1\n.*are stored in this version.*## v1beta1\n.*\*\*Deprecated\.\*\* Use v1\./s);
   expect(text).toContain("Rule: `a` needs one (`a || b`)");
 });
+
+test("a string with a format is not described as a list", () => {
+  const spec = z.object({ at: z.iso.datetime(), links: z.array(z.url()).max(2) });
+  const text = referencePage(crdFor(defineResource({ group: "a.example", version: "v1", kind: "Note", spec })));
+  expect(text).toContain("Format: `date-time`.");
+  expect(text.match(/Items: [^.]*/g)).toEqual(["Items: at most 2"]);
+});

@@ -1,5 +1,5 @@
 // A kind's reference page, from its CRD: one table for each object, the shallow ones first.
-import type { Rule, Structural } from "../resource/schema/structural.ts";
+import { publishedName, type Rule, type Structural } from "../resource/schema/structural.ts";
 import type { Crd } from "./crd.ts";
 
 type Version = Crd["spec"]["versions"][number];
@@ -46,6 +46,8 @@ function versionBlocks(group: string, version: Version): string[] {
   const typeOf = (path: string, schema: Structural): string => {
     if (schema.items) return `list of ${typeOf(`${path}[*]`, schema.items)}`;
     if (schema.additionalProperties) return `map of ${typeOf(`${path}.*`, schema.additionalProperties)}`;
+    // A pod template alone would take a hundred tables, which Kubernetes' own reference has.
+    if (schema.title && publishedName(schema.title)) return prose(schema.title);
     if (Object.keys(schema.properties ?? {}).length > 0) return linkTo(path, schema);
     return schema["x-kubernetes-int-or-string"] ? "integer or string" : (schema.type ?? "any");
   };
@@ -72,12 +74,13 @@ function versionBlocks(group: string, version: Version): string[] {
   return blocks.filter(Boolean);
 }
 
-/** Everything that the API server checks of a value, and of its items. */
-function limitsOf(schema: Structural): string[] {
+/** Everything that the API server checks of a value, and of its items. A part of `allOf` has its parent's `type`. */
+function limitsOf(schema: Structural, type = schema.type): string[] {
   const { minimum, maximum, multipleOf } = schema;
   const keys = schema["x-kubernetes-list-map-keys"];
   const inner = schema.items ?? schema.additionalProperties;
-  const alternatives = schema.anyOf?.map((branch) => limitsOf(branch).join(" ")).filter(Boolean) ?? [];
+  const alternatives =
+    schema.anyOf?.map((branch) => limitsOf(branch, branch.type ?? type).join(" ")).filter(Boolean) ?? [];
   const ofInner = inner && [
     prose(inner.description ?? ""),
     inner.default !== undefined && `Defaults to ${json(inner.default)}.`,
@@ -91,7 +94,8 @@ function limitsOf(schema: Structural): string[] {
     maximum !== undefined && `${schema.exclusiveMaximum ? "Below" : "At most"} ${maximum}.`,
     multipleOf !== undefined && `A multiple of ${multipleOf}.`,
     range("Length", schema.minLength, schema.maxLength),
-    range("Items", schema.minItems, schema.maxItems),
+    // On a string, these bounds only keep the API server from taking a list for it.
+    type === "array" && range("Items", schema.minItems, schema.maxItems),
     range("Entries", undefined, schema.maxProperties),
     schema.pattern && `Matches ${code(schema.pattern)}.`,
     schema.nullable && "May be `null`.",
@@ -99,7 +103,7 @@ function limitsOf(schema: Structural): string[] {
     keys && `Items are unique by ${keys.map(code).join(" and ")}.`,
     schema["x-kubernetes-map-type"] === "atomic" && "Replaced as a whole.",
     schema["x-kubernetes-preserve-unknown-fields"] && "Unknown fields are kept.",
-    ...(schema.allOf?.flatMap(limitsOf) ?? []),
+    ...(schema.allOf?.flatMap((part) => limitsOf(part, type)) ?? []),
     alternatives.length > 0 && `Either: ${alternatives.join(" Or: ")}`,
   ];
   const rules = (schema["x-kubernetes-validations"] ?? []).map(ruleText);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { canonicalJson } from "../base/json.ts";
 import { isRequired, type Layers, layersOf } from "../resource/schema/layers.ts";
 import { lengthBounds, numberSchema } from "../resource/schema/scalars.ts";
+import { templateEdit } from "./plain-templates.ts";
 
 type Schema = z.core.$ZodType;
 
@@ -10,8 +11,11 @@ const MAX_MISSES = 2000;
 const EXTRA_ITEMS = 3;
 const EXTRA_CHARACTERS = 8;
 
-/** `plain` values are such as people write: small numbers, words, and names that lead nowhere. */
-type Style = "wild" | "plain";
+/**
+ * `plain` values are such as people write: small numbers, words, and names that lead nowhere. `sparse` ones are `wild`
+ * ones with few of their optional fields, for a pod template, which has over a thousand.
+ */
+type Style = "wild" | "sparse" | "plain";
 
 const WORDS = ["alpha", "bravo", "delta", "gamma", "kappa", "sigma"];
 /** A plain string is from the first of these that its schema takes. */
@@ -37,7 +41,8 @@ export function arbitraryOf<S extends Schema>(
   style: Style = "wild",
 ): fc.Arbitrary<z.input<S>> {
   const layers = layersOf(schema);
-  const values = (style === "plain" && plainValues(schema, layers, path)) || candidates(layers, path, style);
+  const inner = style === "wild" && templateEdit(layers) ? "sparse" : style;
+  const values = (style === "plain" && plainValues(schema, layers, path)) || candidates(layers, path, inner);
   let misses = 0;
   return (layers.nullable ? fc.option(values) : values).filter((value) => {
     misses = z.safeParse(schema, value).success ? 0 : misses + 1;
@@ -47,7 +52,10 @@ export function arbitraryOf<S extends Schema>(
   }) as fc.Arbitrary<z.input<S>>;
 }
 
-function plainValues(schema: Schema, { core, def, checks }: Layers, path: string): fc.Arbitrary<unknown> | undefined {
+function plainValues(schema: Schema, layers: Layers, path: string): fc.Arbitrary<unknown> | undefined {
+  const { core, def, checks } = layers;
+  const edit = templateEdit(layers);
+  if (edit) return fc.constantFrom(...WORDS).map((word) => edit(undefined, word));
   if (core._zod.values) return undefined;
   const least = def.type === "number" ? Math.max(1, numberSchema(checks, path).minimum ?? 1) : 1;
   const families: unknown[][] =
@@ -110,7 +118,8 @@ function objects(fields: [string, Schema][], path: string, style: Style): fc.Arb
   const optionalKeys = Object.keys(model).filter((name) => !requiredKeys.includes(name));
   if (style === "wild" || optionalKeys.length === 0) return fc.record(model, { requiredKeys, noNullPrototype: true });
   // Many optional fields exclude each other, in ways that only Kubernetes knows.
-  return fc.subarray(optionalKeys, { minLength: 1, maxLength: Math.min(2, optionalKeys.length) }).chain((chosen) => {
+  const [minLength, most] = style === "plain" ? [1, 2] : [0, 4];
+  return fc.subarray(optionalKeys, { minLength, maxLength: Math.min(most, optionalKeys.length) }).chain((chosen) => {
     const kept = Object.entries(model).filter(([name]) => requiredKeys.includes(name) || chosen.includes(name));
     return fc.record(Object.fromEntries(kept), { noNullPrototype: true });
   });

@@ -26,6 +26,26 @@ test("the Application bundle holds no tooling, and Zod in English alone", () => 
   expect(matching(/\/locales\/(?!index)/)).toEqual([expect.stringMatching(/\/en\.js$/)]);
 });
 
+test("only an operator that embeds a template holds the table of Kubernetes' types", async () => {
+  const bundleWith = async (schema: string) => {
+    const { folder, build } = projectWith({
+      "src/operator.ts": `import { ${schema} } from "trimtab/kinds";\n${schema}();\n${OPERATOR}`,
+    });
+    await build();
+    const read = (file: string) => readFileSync(join(folder, "dist", file), "utf8");
+    const sources = JSON.parse(read("operator.mjs.map")).sources.filter((path) =>
+      /schemas\/(publ|templ|shed)/.test(path),
+    );
+    return { text: read("operator.mjs"), sources };
+  };
+  const [without, embedding] = await Promise.all(["envVar", "podSpec"].map(bundleWith));
+  expect(without.sources).toEqual([]);
+  expect(without.text).not.toContain("EphemeralContainer");
+  expect(embedding.sources).toHaveLength(3);
+  expect(embedding.text).toContain("EphemeralContainer");
+  expect(embedding.text).not.toContain("NetworkPolicySpec");
+});
+
 test("an operator with webhooks can make their certificates", () => {
   expect(readFileSync(join(ROOT, "operators/webapp/dist/operator.mjs.map"), "utf8")).toContain("@peculiar/x509");
 });

@@ -1,11 +1,15 @@
 // Each operator's generated files, installed for real. The cluster is this file's own, since installs are cluster-wide.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { defineOperator } from "trimtab";
 import { Namespace, Pod } from "trimtab/kinds";
 import { type Cluster, eventually, startCluster } from "trimtab/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { manifestFiles } from "../../src/manifests/files.ts";
 import { enforceAsAks } from "../support/aks.ts";
+import { writeFiles } from "../support/cli.ts";
 import { helm, OPERATORS, objectsIn, scratchFolder } from "../support/rendering.ts";
+import { scheduledIn } from "../support/templates.ts";
 import { lacksTools } from "../support/tools.ts";
 
 const withoutHelm = lacksTools("helm");
@@ -78,6 +82,23 @@ test.skipIf(withoutHelm)("--reuse-values keeps a tag that looks like a number, o
   expect(await deployed()).toBe("controller:7310255 1000680000 1073741824");
   await helm(home, ["uninstall", "reused", "-n", namespace], cluster.kubeconfig);
 });
+
+test.skipIf(withoutHelm)(
+  "a CRD with a job template in each of two versions installs with Helm and kubectl",
+  async (t) => {
+    const [home, namespace] = [scratchFolder(t), "templates"];
+    const operator = defineOperator({ name: "templates", resources: [scheduledIn("install.example.com")] });
+    writeFiles(home, Object.fromEntries(manifestFiles(operator)));
+    const release = (verb: string, ...args: string[]) =>
+      helm(home, [verb, "templates", ...args, "-n", namespace], cluster.kubeconfig);
+    await release("install", join(home, "config/chart"), "--create-namespace", "--set=replicas=0");
+    await release("uninstall");
+    await cluster.kubectl(["delete", "crd", "scheduleds.install.example.com"]);
+    const applied = await cluster.kubectl(["apply", "-k", join(home, "config/default")]);
+    expect(applied).toContain("scheduleds.install.example.com created");
+    await cluster.kubectl(["delete", "crd", "scheduleds.install.example.com"]);
+  },
+);
 
 describe.concurrent.each(OPERATORS)("%s", (name) => {
   const config = (path: string) => join("operators", name, "config", path);

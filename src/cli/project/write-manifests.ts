@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { UsageError } from "../../base/errors.ts";
+import { appliedBytes, crdFor, MAX_APPLIED_BYTES } from "../../manifests/crd.ts";
 import { GENERATED_FOLDERS, headerOf, manifestFiles } from "../../manifests/files.ts";
 import { type PolicyRule, rbacFor } from "../../manifests/rbac.ts";
 import { type Settings, settingsFor } from "../../manifests/settings.ts";
@@ -18,6 +19,8 @@ export async function writeManifests({ check, namespace: namespaces }: Options, 
   const { version } = JSON.parse(storedText(folder, "package.json") ?? "{}");
   const changes = syncFiles(folder, manifestFiles(operator, { namespaces }, version), { check });
   console.log(changes.length > 0 ? `Updated:${listed(changes)}` : "The generated files are up to date.");
+  for (const crd of operator.resources.map(crdFor).filter((each) => appliedBytes(each) > MAX_APPLIED_BYTES))
+    console.log(`${crd.metadata.name} is over 256 KiB, so \`kubectl apply\` needs --server-side to install it.`);
   if (check || settings.namespaces.length === 0) return;
   console.log(clusterRulesOf(operator, settings));
   if (namespaces)

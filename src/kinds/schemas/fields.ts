@@ -8,7 +8,9 @@ type Plain<T> = T extends readonly (infer Item)[]
   : T extends object
     ? {
         readonly [Key in keyof T as `${Key & string}`]: [string, number] extends [T[Key], T[Key]]
-          ? string | number
+          ? boolean extends T[Key]
+            ? NonNullable<unknown>
+            : string | number
           : Plain<T[Key]>;
       }
     : T;

@@ -81,6 +81,10 @@ export const WRITE_CHECKS: unique symbol = Symbol("write checks");
 /** Starts the title of a schema that is one of Kubernetes' own types, such as `podSpec()`. */
 export const PUBLISHED_TITLE = "Kubernetes' ";
 
+export function publishedName(title: string | undefined): string | undefined {
+  return title?.startsWith(PUBLISHED_TITLE) ? title.slice(PUBLISHED_TITLE.length).split(",")[0] : undefined;
+}
+
 export type Immutability = "once set" | "from creation";
 
 /** `path` is like `spec.env[*].name`. */

@@ -6,6 +6,7 @@ import { canonicalJson, isObject, type JsonObject, jsonCopy, valueAt } from "../
 import { safeParse } from "../../resource/parse.ts";
 import { isRequired, layersOf } from "../../resource/schema/layers.ts";
 import { arbitraryOf } from "../../testing/arbitrary.ts";
+import { templateEdit } from "../../testing/plain-templates.ts";
 import type { VerifySettings } from "../options.ts";
 import { numberFor, shuffled } from "./random.ts";
 import type { Manifest, Sample } from "./samples.ts";
@@ -110,6 +111,9 @@ export class Specs {
   #valuesFor({ name, schema }: Field, current: unknown): unknown[] {
     const hinted = this.#hints[name];
     if (hinted) return shuffled(this.#seed, hinted, canonicalJson);
+    const edit = current === undefined ? undefined : templateEdit(layersOf(schema));
+    // A template that works is worth more than any that could be drawn.
+    if (edit) return ["one", "two"].map((word, pick) => this.#hinted(name, edit(current, word), pick, current));
     const near = typeof current === "number" ? [current + 1, current - 1] : [];
     const shorter = Array.isArray(current) && current.length > 1 ? [current.slice(0, -1)] : [];
     const drawn = this.#draw(name, schema)
@@ -135,15 +139,15 @@ export class Specs {
     }
   }
 
-  /** Puts the author's values inside a generated object or list. */
-  #hinted(name: string, value: unknown): unknown {
+  /** Puts the author's values inside a generated object or list. A field with no values stays as in `original`. */
+  #hinted(name: string, value: unknown, pick = 0, original?: unknown): unknown {
     const hinted = this.#hints[name];
-    if (hinted) return shuffled(this.#seed, hinted, canonicalJson)[0];
-    if (Array.isArray(value)) return value.map((item) => this.#hinted(`${name}[*]`, item));
+    if (hinted) return hinted.length > 0 ? shuffled(this.#seed, hinted, canonicalJson)[pick % hinted.length] : original;
+    const inner = (path: string, key: string | number): unknown =>
+      this.#hinted(path, valueAt(value, [key]), pick, valueAt(original, [key]));
+    if (Array.isArray(value)) return value.map((_, index) => inner(`${name}[*]`, index));
     if (!isObject(value)) return value;
-    return jsonCopy(
-      Object.fromEntries(Object.entries(value).map(([key, child]) => [key, this.#hinted(`${name}.${key}`, child)])),
-    );
+    return jsonCopy(Object.fromEntries(Object.keys(value).map((key) => [key, inner(`${name}.${key}`, key)])));
   }
 
   #fieldsBelow(parent: readonly string[], schema: z.core.$ZodType): Field[] {
@@ -155,6 +159,9 @@ export class Specs {
       if (this.#hints[name]?.length === 0) return [];
       const layers = layersOf(child);
       const all = this.#hints[name] ? [] : this.#fieldsBelow(path, child);
+      // A template goes to a child whole, so it counts as one field, beside those in it that the author gave values for.
+      if (templateEdit(layers))
+        return [{ name, path, schema: child, isParent: false }, ...all.filter((field) => this.#hints[field.name])];
       const isSmall = all.length <= SMALL_OBJECT && all.every(({ schema }) => isScalar(schema));
       const below = isSmall || isRequired(layers) || valueAt(this.#sample, path) !== undefined ? all : [];
       return [{ name, path, schema: child, isParent: below.length > 0 }, ...below];
