@@ -25,6 +25,17 @@ export {
   type RunReport,
   type SourceContext,
 } from "./controller/define-controller.ts";
+export { manifests } from "./controller/manifests/declare.ts";
+export { parseManifests } from "./controller/manifests/documents.ts";
+export type {
+  AppliedManifests,
+  ApplyManifestsOptions,
+  KindRule,
+  ManifestObject,
+  ManifestSettings,
+  ManifestSource,
+  Manifests,
+} from "./controller/manifests/types.ts";
 export { type Result, TerminalError, type Verdict, type Waiting } from "./controller/outcome.ts";
 export type { Address, Eviction, ExecOptions, ExecResult, LogOptions } from "./controller/pod-calls.ts";
 export { metadataOnly, type Watch, type WatchOptions, watch } from "./controller/watch.ts";

@@ -20,6 +20,8 @@ export function kindId({ apiVersion, kind }: Kind): string {
 export interface CachedCluster {
   /** Empty for the operator's own cluster. */
   readonly name: string;
+  /** Tells apart further connections to that cluster, which have caches and perhaps a user of their own. */
+  readonly purpose?: string;
   readonly backend: Backend;
   readonly caches: Caches;
 }

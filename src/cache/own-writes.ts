@@ -89,7 +89,9 @@ export class OwnWrites {
   /** Reads the objects that unanswered writes may have changed in one cluster. Throws while the server cannot say. */
   async checkUnanswered(connection: CachedCluster, signal: AbortSignal): Promise<void> {
     // Clusters are matched by name, since a cluster gets a new connection when its kubeconfig changes.
-    for (const place of this.#unanswered?.filter((each) => each.connection.name === connection.name) ?? []) {
+    const isHere = ({ connection: { name, purpose } }: Place): boolean =>
+      name === connection.name && purpose === connection.purpose;
+    for (const place of this.#unanswered?.filter(isHere) ?? []) {
       await readIntoCaches({ ...place, connection }, signal).catch((error) => {
         // An object that we may not read, or whose kind is no longer served, is in no cache. Retrying would block the
         // resource for good.

@@ -21,6 +21,8 @@ export interface ApiRequest {
   readonly metadataOnly?: boolean;
   /** For a list: turns each item, as soon as it has arrived, into what the reply holds of it. An attempt may repeat. */
   readonly keep?: (item: KubeObject) => KubeObject | undefined;
+  /** The user whose rights the request has, in place of the caller's. A wrapper's own requests for it must keep this. */
+  readonly impersonate?: string;
   /** Never queues behind other requests, and is sent once: for Leases, whose caller keeps its own time. */
   readonly urgent?: boolean;
   /** Runs just before each attempt goes on the wire, and throws to stop it. */

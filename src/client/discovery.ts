@@ -2,7 +2,7 @@
 import { UsageError } from "../base/errors.ts";
 import { groupOf, type Kind, resourceName } from "../object/kind.ts";
 import type { Backend } from "./backend.ts";
-import { ApiError } from "./errors.ts";
+import { ApiError, hasCode } from "./errors.ts";
 
 interface ServedKind extends Kind {
   readonly verbs: readonly string[];
@@ -16,16 +16,14 @@ interface Discovery {
   readonly silent: readonly string[];
 }
 
-interface Groups {
-  readonly groups: readonly { readonly versions: readonly { readonly groupVersion: string }[] }[];
+interface Group {
+  readonly versions: readonly { readonly groupVersion: string }[];
 }
 
-interface Resources {
-  readonly resources: readonly (Pick<ServedKind, "kind" | "verbs"> & {
-    readonly name: string;
-    readonly namespaced: boolean;
-    readonly shortNames?: readonly string[];
-  })[];
+interface ApiResource extends Pick<Partial<ServedKind>, "verbs" | "shortNames"> {
+  readonly name: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
 }
 
 const KINDS: Kind = {
@@ -37,21 +35,38 @@ const KINDS: Kind = {
   scope: "Cluster",
 };
 
+/** Every API version, with the most preferred of each group first. */
+export async function servedVersions(backend: Backend): Promise<string[]> {
+  const { groups } = (await backend.send({ verb: "get", kind: KINDS, path: "/apis" })) as { groups: Group[] };
+  return ["v1", ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))];
+}
+
+/** Empty if the server does not have the API version. */
+export async function servedKinds(backend: Backend, apiVersion: string): Promise<ServedKind[]> {
+  const [group, version] = [groupOf(apiVersion), apiVersion.replace(/^.*\//, "")];
+  const path = `${group ? "/apis" : "/api"}/${apiVersion}`;
+  const { resources } = (await backend.send({ verb: "get", kind: KINDS, path }).catch((error) => {
+    if (!hasCode(error, 404)) throw error;
+    return {};
+  })) as { resources?: ApiResource[] };
+  return (resources ?? [])
+    .filter(({ name }) => !name.includes("/"))
+    .map(({ name: plural, kind, namespaced, verbs, shortNames = [] }) => {
+      const scope = namespaced ? "Namespaced" : "Cluster";
+      return { apiVersion, group, version, kind, plural, scope, verbs: verbs ?? [], shortNames };
+    });
+}
+
 export async function discover(backend: Backend): Promise<Discovery> {
-  const read = (path: string): Promise<unknown> => backend.send({ verb: "get", kind: KINDS, path });
-  const { groups } = (await read("/apis")) as Groups;
-  const apiVersions = ["v1", ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))];
+  const apiVersions = await servedVersions(backend);
   const silent: string[] = [];
   const lists = await Promise.all(
     apiVersions.map(async (apiVersion) => {
       try {
-        return kindsIn(
-          apiVersion,
-          (await read(`${apiVersion === "v1" ? "/api" : "/apis"}/${apiVersion}`)) as Resources,
-        );
+        return await servedKinds(backend, apiVersion);
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        if (error.code !== 404) silent.push(apiVersion);
+        silent.push(apiVersion);
         return [];
       }
     }),
@@ -59,16 +74,6 @@ export async function discover(backend: Backend): Promise<Discovery> {
   const kinds = new Map<string, ServedKind>();
   for (const kind of lists.flat()) if (!kinds.has(resourceName(kind))) kinds.set(resourceName(kind), kind);
   return { kinds: [...kinds.values()], silent };
-}
-
-function kindsIn(apiVersion: string, { resources }: Resources): ServedKind[] {
-  const [group, version] = [groupOf(apiVersion), apiVersion.replace(/^.*\//, "")];
-  return (resources ?? [])
-    .filter(({ name }) => !name.includes("/"))
-    .map(({ name: plural, kind, namespaced, verbs, shortNames = [] }) => {
-      const scope = namespaced ? "Namespaced" : "Cluster";
-      return { apiVersion, group, version, kind, plural, scope, verbs: verbs ?? [], shortNames };
-    });
 }
 
 /** Kinds whose objects are stored, and so can have an owner. Events are many, and nobody's children. */

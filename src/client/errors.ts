@@ -1,4 +1,4 @@
-import { isSecret, resourceName } from "../object/kind.ts";
+import { isBuiltIn, isSecret, resourceName } from "../object/kind.ts";
 import { keyOf, type MetadataInput } from "../object/metadata.ts";
 import { isResource } from "../resource/resource.ts";
 import type { ApiRequest } from "./backend.ts";
@@ -63,6 +63,7 @@ export function disruptionRefusal(error: unknown): string | undefined {
 
 export function describeRequest(request: ApiRequest): string {
   const { verb, kind, namespace, subresource, patchType, body } = request;
+  if (request.path) return `${verb} ${request.path}`;
   const action = patchType === "apply" ? "apply" : verb;
   const name = request.name ?? (body as { metadata?: MetadataInput } | undefined)?.metadata?.name;
   if (name && subresource === "exec") return `run a command in ${kind.kind} ${keyOf({ name, namespace })}`;
@@ -83,7 +84,7 @@ function explain(request: ApiRequest, status: Status, cluster: string): string {
   const message = shorten(String(status.message || `${cluster} answered HTTP ${status.code}`));
   if (/conversion webhook for .* failed/.test(message))
     return `${message}. Is its operator running? \`trimtab doctor\` checks.`;
-  return status.code === 403 ? message + missingRule(message) : message;
+  return status.code === 403 ? message + missingRule(request, message) : message;
 }
 
 function explainUnknownPath({ kind, subresource, namespace }: ApiRequest, cluster: string): string {
@@ -93,21 +94,22 @@ function explainUnknownPath({ kind, subresource, namespace }: ApiRequest, cluste
   if (isResource(kind))
     return `${problem} Install its CRD with \`trimtab install\` or \`kubectl apply -f config/crd\`.`;
   // A CRD's group always has a dot.
-  if (!kind.group.includes(".")) return `${problem} Check that this version of Kubernetes has it.`;
-  return `${problem} Install its CRD, ${resourceName(kind)}, from the project that defines it.`;
+  if (isBuiltIn(kind) || !kind.group.includes(".")) return `${problem} Check that this version of Kubernetes has it.`;
+  const ifInstalled = "If it is installed, compare the kind's plural and scope with `kubectl api-resources`.";
+  return `${problem} Install its CRD, ${resourceName(kind)}, from the project that defines it. ${ifInstalled}`;
 }
 
 // Taken from the server's words, not the request: an apply also needs `create`, and an owner reference other rules.
 const RBAC_REFUSAL = /User ".*" cannot (\w+) resource "([^"]+)" in API group "([^"]*)"/;
 
-function missingRule(message: string): string {
+function missingRule({ impersonate }: ApiRequest, message: string): string {
   const [, verb, resource, group] = RBAC_REFUSAL.exec(message) ?? [];
   if (!verb) return "";
   const rule = `{ apiGroups: ["${group}"], resources: ["${resource}"], verbs: ["${verb}"] }`;
   const remedy =
     "In an operator, declare the kind on its controller, run `trimtab manifests` and install what it writes. " +
     "Outside a cluster, apply config/rbac.";
-  return `. The missing RBAC rule is ${rule}. ${verb === "impersonate" ? "" : remedy}`.trimEnd();
+  return `. The missing RBAC rule is ${rule}. ${verb === "impersonate" || impersonate ? "" : remedy}`.trimEnd();
 }
 
 /** The server can quote a whole object, and puts its verdict after it. */

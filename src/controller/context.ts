@@ -5,6 +5,7 @@ import type { Client, DeleteOptions, JsonPatchOperation, MergePatch, Target } fr
 import type { CommonStatus } from "../object/conditions.ts";
 import type { InputOf, Kind, ObjectOf } from "../object/kind.ts";
 import type { ObjectKey } from "../object/metadata.ts";
+import type { AppliedManifests, ApplyManifestsOptions, ManifestSource } from "./manifests/types.ts";
 import type { Waiting } from "./outcome.ts";
 import type { PodCalls } from "./pod-calls.ts";
 import type { ListFilter } from "./watch.ts";
@@ -140,6 +141,11 @@ export interface RunCalls<
   requeueAfter(delay: Duration): void;
   /** Deletes the children, in every cluster, that this run has not applied or retained. Call it after the last apply. */
   prune(...kinds: (Owned | Shared)[]): Promise<void>;
+  /**
+   * Keeps exactly these objects in the cluster, for a controller with `applies`. Call it once in a run, with all of them.
+   * The resource is not `Ready` until they are.
+   */
+  applyManifests(source: ManifestSource, options?: ApplyManifestsOptions): Promise<AppliedManifests>;
   /** False for a namespace that `--namespace` leaves out, where the operator has no rights and `apply` would stall. */
   watchesNamespace(namespace: string): boolean;
   /** Records an event on the resource. Repeats are folded into one. */

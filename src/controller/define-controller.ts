@@ -7,6 +7,7 @@ import type { KubeObject, ObjectKey } from "../object/metadata.ts";
 import { DNS_1035_LABEL } from "../object/names.ts";
 import { isResource } from "../resource/resource.ts";
 import type { Context, Declared, RunCalls, StatusOf } from "./context.ts";
+import type { Manifests } from "./manifests/types.ts";
 import type { Outcome, Result, Verdict } from "./outcome.ts";
 import type { PodCall } from "./pod-calls.ts";
 import { asWatch, type Declaration, type DeclaredKind, isMetadataOnly, type Watch } from "./watch.ts";
@@ -107,6 +108,8 @@ interface ControllerOptions<K extends Kind, Owns, Reads, Writes, Shares, Watches
   readonly shares?: readonly Shares[];
   /** Kinds whose changes wake resources that have not read them: `watch(Kind, { wakes })`. They can be read too. */
   readonly watches?: readonly Watches[];
+  /** Allows `ctx.applyManifests`, for kinds that are known only at run time: `manifests({ kinds })`. */
+  readonly applies?: Manifests<NoInfer<ObjectOf<K>>>;
   /** Brings the world in line with the resource. It must be safe to repeat. */
   readonly reconcile: Handler<K, Owns, Reads | Watches, Writes, Shares, Deps>;
   /** Runs when the resource is deleted, which is held up until this returns. It must be safe to repeat. */
@@ -125,6 +128,7 @@ export interface ControllerDefinition<Deps = unknown> extends Omit<Settings<Deps
   readonly status: "ready" | "fields" | "none";
   /** In the order in which reads consult them. */
   readonly watches: readonly (Watch & { readonly role: Role })[];
+  readonly applies?: Manifests;
   readonly needsFinalizer: boolean;
   readonly timeoutMs: number;
   readonly resyncMs: number;
@@ -171,7 +175,12 @@ export function defineController<
       ...under("reads", [...reads, ...watches]),
     ],
     needsFinalizer: Boolean(
-      options.cleanup || options.finalizer || options.otherClusters || shares.length || ownsAcrossScope,
+      options.cleanup ||
+        options.finalizer ||
+        options.otherClusters ||
+        options.applies ||
+        shares.length ||
+        ownsAcrossScope,
     ),
     timeoutMs: milliseconds(timeout ?? "2m"),
     resyncMs: milliseconds(resync ?? "10h"),
@@ -192,6 +201,8 @@ function mistakeIn(definition: ControllerDefinition<never>, mapped: readonly Wat
   if (definition.summarize && definition.status === "none") return 'summarize needs status: "fields" or "ready".';
   if (definition.pausing && definition.status !== "ready")
     return 'only the controller with status: "ready" reports a pause, so give that one these pausing settings.';
+  if (definition.kind.scope === "Cluster" && typeof definition.applies?.["~settings"].serviceAccount === "string")
+    return `a ${definition.kind.kind} has no namespace, so write its serviceAccount as { name, namespace }.`;
   const unmapped = mapped.find((each) => !each.options?.wakes);
   if (unmapped) return `${asWatch(unmapped).watched.kind} is under watches, so it needs watch(Kind, { wakes }).`;
   const owned = definition.watches.filter(({ role }) => role === "owns").map(({ watched }) => resourceName(watched));

@@ -2,7 +2,7 @@ import type { ControllerDefinition, Permission, Role } from "../controller/defin
 import { holdsPausedDeletions } from "../controller/pause/steps.ts";
 import type { PodCall } from "../controller/pod-calls.ts";
 import { Lease } from "../kinds/coordination.ts";
-import { CoreEvent, Namespace, Pod, Secret } from "../kinds/core.ts";
+import { CoreEvent, Namespace, Pod, Secret, ServiceAccount } from "../kinds/core.ts";
 import type { OperatorDefinition } from "../operator/definition.ts";
 import { hooksOf, isSameKind, scaledField, servesWebhooks } from "../webhook/admission/hooks.ts";
 import { webhookNames } from "../webhook/configurations.ts";
@@ -109,7 +109,21 @@ function controllerGrants(controller: ControllerDefinition): Grant[] {
     verbs: ["create", "patch"],
     where: kind.scope === "Cluster" ? { namespace: "default" } : where,
   });
-  return [...grants, ...permissions.map(asGrant)];
+  return [...grants, ...manifestGrants(controller, where), ...permissions.map(asGrant)];
+}
+
+/** With an account, the operator gets no rule for the objects themselves. It only asks whether the account exists. */
+function manifestGrants({ applies }: ControllerDefinition, whereResourcesAre: Grant["where"]): Grant[] {
+  const { kinds = [], serviceAccount: account } = applies?.["~settings"] ?? {};
+  const grants = kinds.map(({ group, plural, scope = "Namespaced" }): Grant => {
+    const kind = { apiVersion: "", kind: "", version: "", group, plural, scope };
+    return { kind, verbs: VERBS.owns, where: "watched" };
+  });
+  if (account === undefined) return grants;
+  const acting = { kind: ServiceAccount, verbs: ["get", "impersonate"], where: whereResourcesAre };
+  if (typeof account === "function") return [acting];
+  if (typeof account === "string") return [{ ...acting, names: [account] }];
+  return [{ ...acting, names: [account.name], where: { namespace: account.namespace } }];
 }
 
 function asGrant(permission: Permission): Grant {

@@ -46,6 +46,14 @@ export function groupOf(apiVersion: string): string {
   return apiVersion.includes("/") ? apiVersion.slice(0, apiVersion.indexOf("/")) : "";
 }
 
-export function isSecret({ group, kind }: Kind): boolean {
+export function isSecret({ group, kind }: Pick<Kind, "group" | "kind">): boolean {
   return group === "" && kind === "Secret";
+}
+
+const BUILT_IN_GROUPS =
+  /^(|apps|autoscaling|batch|policy|(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
+
+/** Whether the API server itself serves the group. CRDs use `k8s.io` too, as the Gateway API's do. */
+export function isBuiltIn({ group }: Pick<Kind, "group">): boolean {
+  return BUILT_IN_GROUPS.test(group);
 }

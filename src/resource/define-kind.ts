@@ -1,8 +1,12 @@
 import type * as z from "zod";
-import type { Kind, KindOf, Scope } from "../object/kind.ts";
+import { isBuiltIn, type Kind, type KindOf, type Scope } from "../object/kind.ts";
 import { type KindNames, kindFromNames } from "./kind-names.ts";
 
 type Fields = Record<string, unknown>;
+
+/** Of Kubernetes' own kinds. A pattern, so that an operator need not hold the table of them all. */
+const CLUSTER_SCOPED =
+  /^(Cluster.*|.*(Class|Configuration)|.*AdmissionPolicy(Binding)?|(Self)?Subject.*Review|TokenReview|APIService|CertificateSigningRequest|ComponentStatus|CSIDriver|CSINode|CustomResourceDefinition|DeviceTaintRule|FlowSchema|IPAddress|Namespace|Node|PersistentVolume|ResourceSlice|ServiceCIDR|VolumeAttachment)$/;
 
 /**
  * Names a kind that another party defines, so that a controller can read, own or reconcile it. The schemas give it
@@ -34,5 +38,8 @@ export function defineKind<
   options: KindNames<Group, Version, Name, S> & { readonly spec?: Spec; readonly status?: Status },
 ): KindOf<{ spec: z.output<Spec>; status?: z.output<Status> }, `${Group}/${Version}`, Name, S>;
 export function defineKind(options: KindNames<string, string, string, Scope>): Kind {
-  return kindFromNames(options);
+  if (!isBuiltIn(options)) return kindFromNames(options);
+  const { kind, plural = kind === "Endpoints" ? "endpoints" : undefined } = options;
+  const { scope = CLUSTER_SCOPED.test(kind) ? "Cluster" : "Namespaced" } = options;
+  return kindFromNames({ ...options, plural, scope });
 }

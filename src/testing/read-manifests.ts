@@ -4,8 +4,9 @@ import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { legacyHookDecode as decode } from "@exodus/bytes/encoding-lite.js";
 import { messageOf, UsageError } from "../base/errors.ts";
-import { isObject, type JsonObject } from "../base/json.ts";
+import type { JsonObject } from "../base/json.ts";
 import { readYaml } from "../base/yaml/read.ts";
+import { objectsIn } from "../object/lists.ts";
 
 export const MAX_MANIFEST_BYTES = 16 * 1024 * 1024;
 
@@ -40,11 +41,4 @@ export function parseManifests(bytes: Uint8Array, source: string): JsonObject[] 
   } catch (error) {
     throw new UsageError(`Cannot read ${source}: ${messageOf(error)}`);
   }
-}
-
-function objectsIn(value: unknown): JsonObject[] {
-  if (Array.isArray(value)) return value.flatMap(objectsIn);
-  if (!isObject(value)) throw new Error("it holds something other than Kubernetes objects in YAML or JSON.");
-  const isList = String(value.kind).endsWith("List") && Array.isArray(value.items);
-  return isList ? objectsIn(value.items) : [value];
 }

@@ -39,6 +39,7 @@ test("a missing kind is told apart from a missing object, namespace or subresour
     [foreign, "Install its CRD, gaps.absent.test,"],
     [{ ...foreign, "~definition": {} }, "`trimtab install` or `kubectl apply -f config/crd`"],
     [{ ...Deployment, plural: "gaps" }, "this version of Kubernetes"],
+    [{ ...foreign, group: "rbac.authorization.k8s.io" }, "this version of Kubernetes"],
   ];
   for (const [kind, advice] of cases) {
     for (const call of [() => client.get(kind, "a"), () => client.list(kind), () => client.watch(kind)]) {

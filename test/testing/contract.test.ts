@@ -1,7 +1,10 @@
-import { ConfigMap, Deployment, Namespace, Pod, PodDisruptionBudget, Secret } from "trimtab/kinds";
+import { conditionOf } from "trimtab";
+import { ConfigMap, CustomResourceDefinition, Deployment, Namespace, Pod, PodDisruptionBudget, Secret } from "trimtab/kinds";
 import { eventually, memoryClient } from "trimtab/testing";
 import { describe, expect, test } from "vitest";
 import { Client, type Page } from "../../src/client/client.ts";
+import { servedKinds, servedVersions } from "../../src/client/discovery.ts";
+import { gadgetCrd, gadgetKind } from "../support/add-ons.ts";
 import { MemoryBackend } from "../../src/testing/memory/memory-backend.ts";
 import { contract, outcome } from "../support/contract.ts";
 import { Widget } from "../support/widgets.ts";
@@ -303,5 +306,22 @@ contract("evictions", (start) => {
     await evict();
     expect(await client.get(Pod, "db")).toBeUndefined();
     await expect(evict()).rejects.toMatchObject({ code: 404 });
+  });
+});
+
+contract("discovery", (start) => {
+  test("lists the built-in kinds, and a CRD's for as long as it exists", async () => {
+    const { backend, client, namespace } = await start();
+    const group = `${namespace}.trimtab.test`;
+    expect(await servedKinds(backend, "v1")).toContainEqual(expect.objectContaining(Namespace));
+    const crd = await client.create(CustomResourceDefinition, gadgetCrd(group, ["v1", "v2"]));
+    expect(conditionOf(crd, "Established")).toBeUndefined();
+    await eventually(async () => {
+      expect(conditionOf(await client.get(CustomResourceDefinition, crd), "Established").status).toBe("True");
+      expect(await servedKinds(backend, `${group}/v2`)).toMatchObject([gadgetKind(group, "v2")]);
+      expect((await servedVersions(backend)).filter((each) => each.startsWith(group))).toEqual([`${group}/v2`]);
+    });
+    await client.delete(CustomResourceDefinition, crd);
+    await eventually(async () => expect(await servedKinds(backend, `${group}/v2`)).toEqual([]));
   });
 });

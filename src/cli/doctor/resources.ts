@@ -1,5 +1,6 @@
 // What the reconciled objects themselves show.
 import { setTimeout as sleep } from "node:timers/promises";
+import { discover, storedKinds } from "../../client/discovery.ts";
 import type { ControllerDefinition } from "../../controller/define-controller.ts";
 import { identityOf } from "../../controller/identity.ts";
 import { isPausedFor, pauseConditionOf } from "../../controller/pause/marks.ts";
@@ -165,7 +166,10 @@ async function trace(
   objects: readonly Reconciled[],
   lasting: ReadonlySet<Reconciled>,
 ): Promise<Result[][]> {
-  const trees = await gatherTrees(patient.backend, objects.slice(0, MOST_TRACED), childKindsOf(patient.operator));
+  const { backend, operator } = patient;
+  const hasAnyKinds = objects.length > 0 && operator.controllers.some(({ applies }) => applies);
+  const kinds = hasAnyKinds ? storedKinds(await discover(backend)) : childKindsOf(operator);
+  const trees = await gatherTrees(backend, objects.slice(0, MOST_TRACED), kinds);
   const events = await eventsAbout(patient.client, trees);
   const results = objects.map((object, index): Result => {
     const tree = trees[index];

@@ -86,6 +86,10 @@ function ofBuiltIn(object: AnyObject): Verdict | undefined {
       return counted(status?.numberReady, status?.desiredNumberScheduled);
     case "v1 PersistentVolumeClaim":
       return { health: status?.phase === "Bound" ? "ready" : "waiting", summary: String(status?.phase ?? "") };
+    case "apiextensions.k8s.io/v1 CustomResourceDefinition":
+      return conditionsOf(object).some(({ type, status }) => type === "Established" && status === "True")
+        ? { health: "ready", summary: "Established" }
+        : { health: "waiting", summary: "Not established" };
     case "v1 Service":
       return { health: "unknown", summary: [spec.type, spec.clusterIP].filter(Boolean).join(" ") };
     default:

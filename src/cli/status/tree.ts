@@ -38,7 +38,9 @@ const MARKS = {
 /** The kinds in which to look for the children of an operator's resources, down to pods. */
 export function childKindsOf({ controllers }: OperatorDefinition): Kind[] {
   const owned = controllers.flatMap(({ watches }) => watches.filter(({ role }) => role === "owns"));
-  const kinds = [...owned.map(({ watched }) => watched), ReplicaSet, Job, Pod];
+  const applied = controllers.flatMap(({ applies }) => applies?.["~settings"].kinds ?? []);
+  const named = applied.filter((rule): rule is Kind => "apiVersion" in rule);
+  const kinds = [...owned.map(({ watched }) => watched), ...named, ReplicaSet, Job, Pod];
   return [...new Map(kinds.map((kind) => [resourceName(kind), kind])).values()];
 }
 

@@ -31,6 +31,11 @@ const PATCH_TYPES: Record<PatchType, string> = {
 
 export function toWireRequest(request: ApiRequest, prefix: string, common: OutgoingHttpHeaders): WireRequest {
   const headers: OutgoingHttpHeaders = { accept: acceptOf(request), ...common };
+  if (request.impersonate !== undefined) {
+    // The groups that a kubeconfig impersonates would add their rights to this user's.
+    for (const name of Object.keys(headers)) if (name.startsWith("impersonate-")) delete headers[name];
+    headers["impersonate-user"] = request.impersonate;
+  }
   let body: Buffer | undefined;
   if (request.body !== undefined) {
     const json = toJson(request.body);

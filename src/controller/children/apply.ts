@@ -26,7 +26,15 @@ import { keepInSight, reportDropped } from "./aftermath.ts";
 import { hadUid, rememberCluster } from "./cluster-list.ts";
 import { converge, immutableFieldsIn, needsRepair } from "./converge.ts";
 import { isUpToDate, type Manifest, nameOf, sealed, stillOurs, toSend } from "./manifest.ts";
-import { APPLIED_ANNOTATION, type Claim, type Links, MANAGED_BY_LABEL, markerOf, mayTake } from "./ownership.ts";
+import {
+  APPLIED_ANNOTATION,
+  type Claim,
+  type Links,
+  MANAGED_BY_LABEL,
+  markerOf,
+  mayTake,
+  type Owner,
+} from "./ownership.ts";
 import { complaintsIn, isInvalid, isStale } from "./refusals.ts";
 import { paced } from "./rivals.ts";
 
@@ -47,11 +55,18 @@ interface Child {
   readonly options: ApplyOptions;
 }
 
-export async function apply(visit: Visit, kind: Kind, input: Input, options: ApplyOptions = {}): Promise<KubeObject> {
+/** `found` is for a caller that has looked for the child already, and knows better than the cache. */
+export async function apply(
+  visit: Visit,
+  kind: Kind,
+  input: Input,
+  options: ApplyOptions = {},
+  found?: { readonly existing: KubeObject | undefined },
+): Promise<KubeObject> {
   const { run, cluster } = visit;
   const child = await prepare(visit, kind, input, input.metadata?.name ?? run.resource.metadata.name, options);
   const place = { connection: cluster.connection, kind, key: child.key };
-  let existing = cluster.view(kind, "owns").get(child.key);
+  let existing = found ? found.existing : cluster.view(kind, "owns").get(child.key);
   const wasCached = existing !== undefined;
   if (!existing && run.memory.subscriptions.knownToExist(place)) existing = await fetch(visit, kind, child.key);
   for (let attempt = 1; ; attempt++) {
@@ -95,7 +110,7 @@ async function prepare(visit: Visit, kind: Kind, input: Input, name: string, opt
     );
   }
   run.ledger.want({ connection: cluster.connection, kind, key });
-  const links = run.owner.linksFor(kind, key, cluster.connection.name !== "", options.lifetime);
+  const links = ownerIn(visit).linksFor(kind, key, cluster.connection.name !== "", options.lifetime);
   const owners = links.ownerReference ? [...ownerReferences, links.ownerReference] : ownerReferences;
   const managedBy = labels?.[MANAGED_BY_LABEL] ?? run.controller.env.operatorName;
   const metadata = {
@@ -140,7 +155,7 @@ async function createAbsent(child: Child): Promise<KubeObject> {
 async function update(child: Child, existing: KubeObject, isLastAttempt: boolean): Promise<KubeObject> {
   const { visit, kind, options, manifest } = child;
   const manager = visit.run.controller.identity.fieldManager;
-  const claim = claimOn(child, existing);
+  const claim = claimOn(visit, existing);
   // An orphaning deletion has removed the owner reference, and `cleanup` must not put it back.
   if (claim.is === "ours" && claim.unlinked && visit.run.resource.metadata.deletionTimestamp) return existing;
   const takingOver = await mayWrite(child, existing, claim);
@@ -185,12 +200,17 @@ async function changesImmutable(child: Child, existing: KubeObject, carried: Jso
 }
 
 /** `kubectl replace` can strip a child of every link at once. It is still ours if we saw that happen. */
-function claimOn({ visit: { run } }: Child, existing: KubeObject): Claim {
-  const claim = run.owner.claimOn(existing);
-  const annotations = claim.is === "unclaimed" && run.memory.lostMarkers?.get(existing.metadata.uid);
+export function claimOn(visit: Visit, existing: KubeObject): Claim {
+  const owner = ownerIn(visit);
+  const claim = owner.claimOn(existing);
+  const annotations = claim.is === "unclaimed" && visit.run.memory.lostMarkers?.get(existing.metadata.uid);
   if (!annotations || markerOf(existing)) return claim;
-  const before = run.owner.claimOn({ ...existing, metadata: { ...existing.metadata, annotations } });
+  const before = owner.claimOn({ ...existing, metadata: { ...existing.metadata, annotations } });
   return before.is === "ours" ? { is: "ours", unlinked: true } : claim;
+}
+
+function ownerIn({ owner, run }: Visit): Owner {
+  return owner ?? run.owner;
 }
 
 /** Throws unless the object is ours or may become so. Returns whether it is being taken over. */
@@ -215,7 +235,7 @@ async function mayWrite(child: Child, existing: KubeObject, claim: Claim): Promi
 }
 
 function relink({ visit, kind, links, manifest }: Child, stored: KubeObject): KubeObject | Promise<KubeObject> {
-  const metadata = visit.run.owner.repairOf(stored, links, manifest.metadata.labels);
+  const metadata = ownerIn(visit).repairOf(stored, links, manifest.metadata.labels);
   return metadata ? visit.client.patch(kind, stored, { metadata }) : stored;
 }
 

@@ -11,6 +11,8 @@ export class Ledger {
   orphaning = false;
   /** Why the resource cannot be Ready, although every apply returned. */
   shortfall: Waiting | undefined;
+  /** Removes what the manifests have dropped. It is called only if the author's function does not throw. */
+  pruneManifests: (() => Promise<void>) | undefined;
   readonly #wanted = new Set<string>();
   /** One object can be seen in two places: under two names of its cluster, or in two versions of its kind. */
   readonly #wantedUids = new Set<string>();

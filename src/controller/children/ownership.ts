@@ -44,6 +44,8 @@ export interface Marker {
   readonly lifetime: Lifetime;
   /** The child's own kind and key, so that a copy under another kind or name is not taken for a child. */
   readonly self: string;
+  /** Set on the objects of `ctx.applyManifests`, which the other calls of `ctx` must not take for their children. */
+  readonly via?: "manifests";
 }
 
 /** The metadata that makes an object a resource's child. */
@@ -81,12 +83,14 @@ export class Owner {
   readonly #controller: OwningController;
   readonly #resource: Metadata;
   readonly #key: string;
+  readonly #via: Marker["via"];
 
-  constructor(controller: OwningController, resource: Metadata) {
+  constructor(controller: OwningController, resource: Metadata, via?: Marker["via"]) {
     this.#controller = controller;
     this.#resource = resource;
     this.#key = keyOf(resource);
-    this.id = digest(`${controller.identity.id}\n${this.#key}`);
+    this.#via = via;
+    this.id = digest(`${controller.identity.id}\n${this.#key}${via ? `\n${via}` : ""}`);
   }
 
   /** The links for a child. Where Kubernetes allows no owner reference, the finalizer deletes the child instead. */
@@ -107,6 +111,7 @@ export class Owner {
       uid: lifetime === "kept" ? undefined : uid,
       lifetime,
       self: selfOf(kind.kind, key),
+      via: this.#via,
     };
     const { apiVersion, kind: ownerKind } = definition.kind;
     return {
@@ -162,7 +167,7 @@ export class Owner {
     const marker = markerOf(object);
     if (reference && reference.uid !== uid) return { is: "taken", by: `${reference.kind} ${reference.name}` };
     if (!marker) return { is: reference ? "ours" : "unclaimed" };
-    if (marker.controller !== this.#controller.identity.id || marker.owner !== this.#key) {
+    if (marker.controller !== this.#controller.identity.id || marker.owner !== this.#key || marker.via !== this.#via) {
       const isAbandoned = marker.lifetime === "owner" && !reference;
       if (isAbandoned) return { is: "unclaimed" };
       return { is: "taken", by: `${marker.owner} of controller ${marker.controller}` };

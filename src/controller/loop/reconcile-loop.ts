@@ -57,9 +57,10 @@ export class ReconcileLoop {
     const watch = (connection: Connection): ClusterViews =>
       new ClusterViews(definition, connection, env, (view, change) => this.#onChange(view, change));
     const home = watch(env.home);
-    const remotes = new RemoteClusters(env.otherClusters, watch, (key, cause) => this.#wake(key, cause));
+    const wake = (key: string, cause: string): void => this.#wake(key, cause);
+    const remotes = new RemoteClusters(env.otherClusters, watch, wake);
     const primary = home.view(definition.kind, "primary");
-    this.#controller = { definition, identity, env, home, remotes, events: new EventRecorder(env, identity.id) };
+    this.#controller = { definition, identity, env, home, remotes, wake, events: new EventRecorder(env, identity.id) };
     this.#primary = primary;
     this.#routing = {
       controllerId: identity.id,

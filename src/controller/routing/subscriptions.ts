@@ -44,6 +44,8 @@ interface Sighting extends Place {
 
 /** The subscriptions of one resource. Each run replaces those of the run before. */
 export class Subscriptions {
+  /** Lets go of the watches of `ctx.applyManifests`, which outlast a run. */
+  onCancelAll: (() => void) | undefined;
   #cancels: (() => void)[] = [];
   // Most resources read nothing outside the caches, so these two maps are made on first use.
   #sighted: Map<string, Sighting> | undefined;
@@ -101,5 +103,6 @@ export class Subscriptions {
   cancelAll(): void {
     this.beginRun();
     this.watchUncached(() => {});
+    this.onCancelAll?.();
   }
 }

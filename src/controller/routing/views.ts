@@ -133,17 +133,21 @@ function isOnDemand(kind: Kind, options: WatchOptions<KubeObject>, role: Role): 
 export class ClusterViews {
   readonly connection: Connection;
   readonly views: View[] = [];
+  /** Views of other kinds, whose changes go where those of these views do. */
+  readonly alike: (watches: ControllerDefinition["watches"], connection: Connection) => ClusterViews;
   readonly #controllerName: string;
   readonly #kinds = new Map<string, { readonly views: View[]; readonly readers: Readers }>();
 
   constructor(
-    definition: ControllerDefinition,
+    definition: Pick<ControllerDefinition, "name" | "watches">,
     connection: Connection,
     env: Environment,
     onChange: (view: View, change: Change) => void,
   ) {
     this.connection = connection;
     this.#controllerName = definition.name;
+    this.alike = (watches, other): ClusterViews =>
+      new ClusterViews({ name: definition.name, watches }, other, env, onChange);
     for (const watch of definition.watches) {
       // The resources themselves are only in the operator's own cluster.
       if (watch.role === "primary" && connection.name) continue;

@@ -29,6 +29,12 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
     signal: calls.signal,
     saveStatus: () => calls.track(() => status.save()),
     prune: (...kinds) => calls.track(() => prune(run, kinds)),
+    applyManifests: (source, options = {}) =>
+      calls.track(() => {
+        const { applies, name } = run.controller.definition;
+        if (applies) return applies["~apply"](run, source, options);
+        throw new TypeError(`Controller "${name}" needs applies: manifests({ ... }) to use ctx.applyManifests.`);
+      }),
     cluster: (name) => calls.track(async () => clusterContext(await run.controller.remotes.visit(run, name))),
     now: () => clock.date(),
     waiting: (reason, message) => new Waiting(reason, message),

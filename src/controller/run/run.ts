@@ -26,6 +26,7 @@ export interface ControllerParts {
   readonly home: ClusterViews;
   readonly remotes: { visit(run: Run, cluster: string): Promise<Visit> };
   readonly events: EventRecorder;
+  readonly wake: (resource: string, cause: string) => void;
 }
 
 /** A run's access to one cluster. */
@@ -34,6 +35,8 @@ export interface Visit {
   readonly cluster: ClusterViews;
   readonly backend: Backend;
   readonly client: Client;
+  /** Whose children it applies, if not those of `run.owner`. */
+  readonly owner?: Owner;
 }
 
 export class Run {

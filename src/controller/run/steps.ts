@@ -88,6 +88,7 @@ async function cleanUp(run: Run, ctx: AnyContext): Promise<Outcome> {
   const resource = await admitForCleanup(run);
   const outcome = await callAuthor(run, () => definition.cleanup?.(resource, { ...ctx, orphaning }, env.deps));
   if (outcome.type !== "done") return outcome;
+  await definition.applies?.["~remove"](run);
   if (!orphaning) await removeUnreferenced(run);
   await releaseFinalizer(run);
   return DONE;
@@ -104,6 +105,7 @@ async function callAuthor(run: Run, handler: () => Promise<Result> | Result): Pr
     throw error;
   }
   await run.calls.drain();
+  if (run.ledger.pruneManifests) await run.ledger.pruneManifests();
   return result instanceof Waiting ? result : (run.ledger.shortfall ?? DONE);
 }
 

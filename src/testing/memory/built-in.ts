@@ -1,5 +1,5 @@
 // What the in-memory server knows of Kubernetes' own kinds.
-import { type Kind, resourceName } from "../../object/kind.ts";
+import { isBuiltIn, type Kind, resourceName } from "../../object/kind.ts";
 import type { Shape } from "./shape.ts";
 
 const atomic: Shape = { atomic: true };
@@ -70,16 +70,10 @@ const FIELDS: Readonly<Record<string, Record<string, Shape>>> = {
   "validatingwebhookconfigurations.admissionregistration.k8s.io": { webhooks },
 };
 
-const GROUPS =
-  /^(|apps|autoscaling|batch|policy|(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|flowcontrol\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage)\.k8s\.io)$/;
 const WITHOUT_STATUS =
   /^(ConfigMap|ControllerRevision|Endpoints|EndpointSlice|Event|Lease|LimitRange|NetworkPolicy|PodTemplate|Secret|ServiceAccount|.*(Role|Binding|Class|Configuration))$/;
 const WITH_GENERATION =
   /^(CronJob|CustomResourceDefinition|DaemonSet|Deployment|EndpointSlice|Ingress|Job|NetworkPolicy|Pod|PodDisruptionBudget|PodTemplate|ReplicaSet|ReplicationController|StatefulSet|.*WebhookConfiguration)$/;
-
-export function isBuiltIn({ group }: Kind): boolean {
-  return GROUPS.test(group);
-}
 
 export function builtInShape(kind: Kind): Shape {
   return struct({ metadata: METADATA, status: struct({ conditions: keyedBy("type") }), ...FIELDS[resourceName(kind)] });

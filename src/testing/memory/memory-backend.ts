@@ -1,12 +1,14 @@
 import { type Clock, systemClock } from "../../base/clock.ts";
 import { jsonCopy } from "../../base/json.ts";
-import type { ApiRequest, Backend, WatchEvent } from "../../client/backend.ts";
+import { type ApiRequest, type Backend, isWrite, type WatchEvent } from "../../client/backend.ts";
 import { Client, type ClientDefaults } from "../../client/client.ts";
 import type { Pod } from "../../kinds/core.ts";
+import { isCrd } from "../../kinds/defined-kinds.ts";
 import { resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import { hasStatus } from "./built-in.ts";
 import { GarbageCollector, startDeletion } from "./deletion.ts";
+import { discovery, establishCrds, isUnusedCrd } from "./discovery.ts";
 import { spendDisruption } from "./pods.ts";
 import { checkApiVersion, openWatch, present, selectionOf } from "./reads.ts";
 import { badRequest, notFound, notModelled } from "./refusals.ts";
@@ -50,7 +52,10 @@ export class MemoryBackend implements Backend {
   }
 
   async send(sent: ApiRequest): Promise<unknown> {
-    const reply = this.#answer(this.#receive(sent));
+    const request = this.#receive(sent);
+    if (request.path) return discovery(this.#store, request);
+    const reply = this.#answer(request);
+    if (isWrite(request) && isCrd(request.kind)) establishCrds(this.#store);
     this.#collector.run();
     return reply;
   }
@@ -76,7 +81,8 @@ export class MemoryBackend implements Backend {
       const isModelled = MODELLED_PARAMETERS.has(name) && !(isDeletion && name === "dryRun");
       if (!isModelled && value !== undefined && value !== "") throw notModelled(request, `the parameter "${name}"`);
     }
-    if (isDeletion && CONTAINERS.includes(resourceName(kind))) throw notModelled(request, `deleting a ${kind.kind}`);
+    if (isDeletion && CONTAINERS.includes(resourceName(kind)) && !isUnusedCrd(this.#store, request))
+      throw notModelled(request, `deleting a ${kind.kind}`);
     if (kind.scope === "Namespaced" && !namespace && verb !== "list" && verb !== "watch") {
       throw badRequest(request, `a ${kind.kind} needs a namespace`);
     }

@@ -1,11 +1,10 @@
 // The server's rules for the metadata of every kind.
 
 import type { StatusCause } from "../../client/status.ts";
-import type { Kind } from "../../object/kind.ts";
+import { isBuiltIn, type Kind } from "../../object/kind.ts";
 import type { Metadata } from "../../object/metadata.ts";
 import { DNS_SUBDOMAIN } from "../../object/names.ts";
 import { requirementsOf } from "../../object/selector.ts";
-import { isBuiltIn } from "./built-in.ts";
 
 export function metadataCauses(kind: Kind, next: Metadata, live: Metadata | undefined): StatusCause[] {
   const causes: StatusCause[] = [];

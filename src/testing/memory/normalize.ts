@@ -1,6 +1,5 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
-import { isSecret, type Kind } from "../../object/kind.ts";
-import { isBuiltIn } from "./built-in.ts";
+import { isBuiltIn, isSecret, type Kind } from "../../object/kind.ts";
 import { pruneAndDefault } from "./schema.ts";
 import type { StoredObject } from "./store.ts";
 

@@ -1,9 +1,9 @@
 // What a kind's schema says about the form of its objects: their shape, unknown fields and defaults.
 import { isObject, type JsonObject } from "../../base/json.ts";
-import type { Kind } from "../../object/kind.ts";
+import { isBuiltIn, type Kind } from "../../object/kind.ts";
 import { isResource } from "../../resource/resource.ts";
 import { propertyOf, type Structural } from "../../resource/schema/structural.ts";
-import { builtInShape, isBuiltIn, METADATA } from "./built-in.ts";
+import { builtInShape, METADATA } from "./built-in.ts";
 import { type Shape, UNTYPED } from "./shape.ts";
 
 export function shapeOf(kind: Kind): Shape {
