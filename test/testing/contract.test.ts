@@ -1,11 +1,19 @@
 import { conditionOf } from "trimtab";
-import { ConfigMap, CustomResourceDefinition, Deployment, Namespace, Pod, PodDisruptionBudget, Secret } from "trimtab/kinds";
+import {
+  ConfigMap,
+  CustomResourceDefinition,
+  Deployment,
+  Namespace,
+  Pod,
+  PodDisruptionBudget,
+  Secret,
+} from "trimtab/kinds";
 import { eventually, memoryClient } from "trimtab/testing";
 import { describe, expect, test } from "vitest";
 import { Client, type Page } from "../../src/client/client.ts";
 import { servedKinds, servedVersions } from "../../src/client/discovery.ts";
-import { gadgetCrd, gadgetKind } from "../support/add-ons.ts";
 import { MemoryBackend } from "../../src/testing/memory/memory-backend.ts";
+import { gadgetCrd, gadgetKind } from "../support/add-ons.ts";
 import { contract, outcome } from "../support/contract.ts";
 import { Widget } from "../support/widgets.ts";
 

@@ -12,6 +12,7 @@ import { inMemory } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { claim, configMap, gadget, gadgetCrd, yaml } from "../../../test/support/add-ons.ts";
 import { Thing } from "../../../test/support/things.ts";
+import { toWireRequest } from "../../client/http/wire-request.ts";
 import { rbacFor } from "../../manifests/rbac.ts";
 
 const INVENTORY = "manifests.trimtab.dev/thing";
@@ -228,4 +229,10 @@ test("the RBAC for an account is the right to be that account", () => {
   ]);
   for (const settings of [{}, { kinds: [], serviceAccount: "a" }, { serviceAccount: "" }, { kinds: ["pods"] }])
     expect(() => manifests(settings)).toThrow("manifests():");
+});
+
+test("a request as an account has none of the groups that the kubeconfig impersonates", () => {
+  const common = { "impersonate-user": "admin", "impersonate-group": ["system:masters"] };
+  const { headers } = toWireRequest({ verb: "list", kind: Secret, impersonate: "tenant" }, "", common);
+  expect(headers).toEqual({ accept: "application/json", "impersonate-user": "tenant" });
 });
