@@ -99,10 +99,10 @@ test.for([
 });
 
 test("kubectl explains a field deep in either version", async () => {
-  const path = "scheduleds.spec.jobTemplate.spec.template.spec.containers.imagePullPolicy";
+  const path = "scheduleds.spec.jobTemplate.spec.template.spec.containers.startupProbe.httpGet.scheme";
   for (const version of ["v1", "v2"]) {
     const explain = () => cluster.kubectl(["explain", path, `--api-version=${group}/${version}`]);
-    await eventually(async () => expect(await explain()).toContain("Image pull policy. (Always, IfNotPresent, Never)"));
+    await eventually(async () => expect(await explain()).toContain("to the host. (HTTP, HTTPS)"));
   }
 });
 
