@@ -158,7 +158,7 @@ test("verify changes a template as one field, in ways that Kubernetes takes", as
     "spec.jobTemplate.spec.template.spec.containers[*].image": ["hinted"],
     "spec.jobTemplate.metadata": [],
   };
-  const specs = new Specs({ kind: Scheduled, manifest }, 1, hints, async () => true);
+  const specs = new Specs({ manifest, specSchema: () => Scheduled["~definition"].spec }, 1, hints, async () => true);
   const names = specs.fields.map(({ name }) => name);
   expect(names).toEqual(["spec.schedule", "spec.jobTemplate", "spec.jobTemplate.spec.backoffLimit"]);
   const variants = await specs.variants(manifest, specs.fields[1], 2);
@@ -177,7 +177,12 @@ test.for([
   ["v1", "Service", () => z.object({ spec: kinds.serviceSpec() })],
 ])("where a sample has no template, verify makes up one that is a valid %s %s", async ([apiVersion, kind, schema]) => {
   const manifest = { metadata: { name: "a" }, spec: {} };
-  const specs = new Specs({ kind: resourceOf("Bare", { it: schema().optional() }), manifest }, 1, {}, async () => true);
+  const specs = new Specs(
+    { manifest, specSchema: () => z.object({ it: schema().optional() }) },
+    1,
+    {},
+    async () => true,
+  );
   const [variant] = await specs.variants(manifest, specs.fields[0], 1);
   await stored({ apiVersion, kind, ...variant.spec.it, metadata: { ...variant.spec.it.metadata, name: "a" } });
 });
