@@ -20,10 +20,11 @@ export type { ImageFailure, SimulatedNode } from "./testing/simulated-node/rules
 export type {
   CheckName,
   Exemption,
+  OperatorCommand,
   VerifyOptions,
   VerifyProgress,
   VerifyScene,
   VerifySettings,
 } from "./verify/options.ts";
-export type { Finding, ScenarioNote, VerifyReport } from "./verify/report/report.ts";
+export type { Finding, ScenarioNote, VerifyCoverage, VerifyReport } from "./verify/report/report.ts";
 export { verify } from "./verify/verify.ts";

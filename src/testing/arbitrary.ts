@@ -10,6 +10,8 @@ type Schema = z.core.$ZodType;
 const MAX_MISSES = 2000;
 const EXTRA_ITEMS = 3;
 const EXTRA_CHARACTERS = 8;
+/** Below this, a plain object gets only one of its optional fields, so that a value does not double with each level. */
+const BRANCHING_DEPTH = 4;
 
 /**
  * `plain` values are such as people write: small numbers, words, and names that lead nowhere. `sparse` ones are `wild`
@@ -113,15 +115,25 @@ function candidates({ core, def, checks }: Layers, path: string, style: Style): 
 }
 
 function objects(fields: [string, Schema][], path: string, style: Style): fc.Arbitrary<object> {
-  const model = Object.fromEntries(fields.map(([name, field]) => [name, arbitraryOf(field, `${path}.${name}`, style)]));
+  const made = new Map<string, fc.Arbitrary<unknown>>();
+  // Only for the fields that are drawn, since a pod's template has thousands.
+  const modelOf = (some: [string, Schema][]): Record<string, fc.Arbitrary<unknown>> =>
+    Object.fromEntries(
+      some.map(([name, field]) => {
+        const values = made.get(name) ?? arbitraryOf(field, `${path}.${name}`, style);
+        made.set(name, values);
+        return [name, values];
+      }),
+    );
   const requiredKeys = fields.filter(([, field]) => isRequired(layersOf(field))).map(([name]) => name);
-  const optionalKeys = Object.keys(model).filter((name) => !requiredKeys.includes(name));
-  if (style === "wild" || optionalKeys.length === 0) return fc.record(model, { requiredKeys, noNullPrototype: true });
+  const optionalKeys = fields.map(([name]) => name).filter((name) => !requiredKeys.includes(name));
+  if (style === "wild" || optionalKeys.length === 0)
+    return fc.record(modelOf(fields), { requiredKeys, noNullPrototype: true });
   // Many optional fields exclude each other, in ways that only Kubernetes knows.
-  const [minLength, most] = style === "plain" ? [1, 2] : [0, 4];
+  const [minLength, most] = style === "plain" ? [1, path.split(".").length > BRANCHING_DEPTH ? 1 : 2] : [0, 4];
   return fc.subarray(optionalKeys, { minLength, maxLength: Math.min(most, optionalKeys.length) }).chain((chosen) => {
-    const kept = Object.entries(model).filter(([name]) => requiredKeys.includes(name) || chosen.includes(name));
-    return fc.record(Object.fromEntries(kept), { noNullPrototype: true });
+    const kept = fields.filter(([name]) => requiredKeys.includes(name) || chosen.includes(name));
+    return fc.record(modelOf(kept), { noNullPrototype: true });
   });
 }
 

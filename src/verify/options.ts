@@ -69,10 +69,18 @@ export interface VerifySettings {
   readonly patience?: Duration;
   /** More flags for the operator. */
   readonly args?: readonly string[];
-  /** More environment variables for the bundle. Without `bundle`, refused unless this process has the same values. */
+  /** More environment variables for the bundle or the command. Without either, refused unless this process has the same values. */
   readonly env?: NodeJS.ProcessEnv;
   /** How many scenarios run at once. 4 by default, and 2 on real nodes. */
   readonly concurrency?: number;
+}
+
+/** An operator in any language, which `verify` knows by how it is started, and by the setting `crds`. */
+export interface OperatorCommand {
+  /** For `sh -c`. `{kubeconfig}` stands for that file, `{namespace}` for the scenario's, and each `{port}` for a free one. */
+  readonly command: string;
+  /** Paths of YAML files and folders with its roles. By default it may do anything. */
+  readonly rbac?: readonly string[];
 }
 
 /** How far a run of `verify` has come. */

@@ -1,18 +1,22 @@
 import { milliseconds } from "../base/duration.ts";
 import { UsageError } from "../base/errors.ts";
+import { valueAt } from "../base/json.ts";
 import type { Operator } from "../operator/define-operator.ts";
 import { startCluster } from "../testing/control-plane/start-cluster.ts";
 import { Testbed } from "./cluster/testbed.ts";
 import { apartFrom, readCrds } from "./inputs/crds.ts";
 import { assertHintsFit } from "./inputs/hints.ts";
 import { loadSamples, type Sample } from "./inputs/samples.ts";
+import { factsOfCommand } from "./operator/of-command.ts";
 import { factsOfDefinition } from "./operator/of-definition.ts";
-import { assertValid, CHECKS, type VerifyOptions } from "./options.ts";
+import { assertValid, CHECKS, type OperatorCommand, type VerifyOptions } from "./options.ts";
 import { plan } from "./plan.ts";
+import { coverageOf } from "./report/coverage.ts";
 import { Judge } from "./report/judge.ts";
-import { VerifyReport } from "./report/report.ts";
+import { type Results, type ScenarioNote, VerifyReport } from "./report/report.ts";
 import { Refused, Violation } from "./report/verdict.ts";
 import { stallOf } from "./state/snapshot.ts";
+import { lackOf } from "./trial/needs.ts";
 import { idOf, type Scenario } from "./trial/scenario.ts";
 import { Subject } from "./trial/subject.ts";
 
@@ -21,35 +25,66 @@ import { Subject } from "./trial/subject.ts";
  * run ends. It resolves whatever it finds: call `assertPassed` on the report to fail a test.
  */
 export async function verify<Deps>(
-  operator: Operator<Deps>,
+  operator: Operator<Deps> | OperatorCommand,
   options: VerifyOptions<NoInfer<Deps>> = {},
 ): Promise<VerifyReport> {
   assertValid(options);
   const began = performance.now();
   const { seed = 1, budget = "10m" } = options;
   const given = await readCrds(options.crds ?? []);
-  const facts = factsOfDefinition(operator, options);
-  const crds = apartFrom(facts.crds, given);
-  const samples = await loadSamples(facts, options.samples ?? ["config/samples"]);
-  assertHintsFit(options, samples);
-  const cluster = options.cluster ?? (await startCluster({ crds: [...facts.crds, ...crds], controllers: true }));
+  const facts =
+    "~definition" in operator ? factsOfDefinition(operator, options) : await factsOfCommand(operator, given, options);
+  const crds = apartFrom(facts.ownCrds, given);
+  const all = await loadSamples(facts, options.samples ?? ["config/samples"]);
+  assertHintsFit(options, all);
+  const samples = chosen(all, options.replay);
+  const cluster = options.cluster ?? (await startCluster({ crds: [...facts.ownCrds, ...crds], controllers: true }));
   const testbed = new Testbed(cluster, facts, options);
   const deadline = began + milliseconds(budget);
   const judge = new Judge(seed, deadline);
+  const subjects: Subject[] = [];
   try {
     if (options.cluster) await cluster.install(...crds);
     await testbed.install();
     const prepared: Sample[] = [];
-    for (const sample of chosen(samples, options.replay)) prepared.push(await testbed.prepare(sample));
+    for (const sample of samples) prepared.push(await testbed.prepare(sample));
     await testbed.tryTwo();
-    const subjects: Subject[] = [];
     for (const sample of prepared) subjects.push(...(await record(testbed, judge, sample, seed)));
+    assertReadinessIsSeen(subjects, options);
     const isReplayed = options.replay && (subjects.length === 0 || options.replay.endsWith(`/${UNDISTURBED}`));
     await explore(testbed, judge, isReplayed ? [] : plan(subjects, seed, options), deadline);
   } finally {
     await testbed.close().finally(() => options.cluster ?? cluster.stop());
   }
-  return new VerifyReport(facts.name, seed, Math.round(performance.now() - began) / 1000, judge.results);
+  const { results } = judge;
+  if (!options.replay) results.skipped.push(...unplanned(subjects, results, options));
+  const remarks = testbed.whyInTurns ? [`Scenarios ran one at a time, because ${testbed.whyInTurns}.`] : [];
+  const coverage = coverageOf({ samples, subjects, results, options, remarks });
+  return new VerifyReport(facts.name, seed, Math.round(performance.now() - began) / 1000, results, coverage);
+}
+
+/** A misspelt rule would only skip the checks that need it. */
+function assertReadinessIsSeen(subjects: readonly Subject[], { ready, replay }: VerifyOptions): void {
+  const resources = subjects.map((subject) => subject.endOf("create").resource);
+  if (!ready || replay || resources.length === 0 || resources.some((each) => subjects[0]?.readiness.read(each))) return;
+  const status = JSON.stringify(valueAt(resources[0], ["status"]) ?? {}).slice(0, 500);
+  throw new UsageError(
+    `ready: No sample shows ${ready} for its current generation. The first has the status ${status}`,
+  );
+}
+
+/** A check that planned nothing for a sample must not pass in silence. */
+function unplanned(subjects: readonly Subject[], results: Results, { checks = CHECKS }: VerifyOptions): ScenarioNote[] {
+  const ids = Object.values(results).flatMap((notes: ScenarioNote[]) => notes.map(({ scenario }) => scenario));
+  return subjects.flatMap((subject) =>
+    checks
+      .filter((check) => !ids.some((id) => id.startsWith(idOf(check, subject, ""))))
+      .map((check) => ({
+        check,
+        scenario: idOf(check, subject, "all"),
+        reason: lackOf(subject, "children") ?? "The undisturbed run gave the check nothing to try.",
+      })),
+  );
 }
 
 const UNDISTURBED = "undisturbed";
@@ -71,10 +106,11 @@ async function record(testbed: Testbed, judge: Judge, sample: Sample, seed: numb
     return [];
   };
   if (sample.manifest.apiVersion !== sample.kind.apiVersion)
-    return skipAll(`Only samples of ${sample.kind.apiVersion}, which the controller sees, are verified.`);
-  const { whyInTurns, everywhere } = testbed;
-  // What was recorded in a narrower place than the operator needs tells nothing.
-  const isOutdated = (): boolean => testbed.whyInTurns !== whyInTurns || testbed.everywhere !== everywhere;
+    return skipAll(`No conversion is served, so only samples of ${sample.kind.apiVersion} are verified.`);
+  // What was recorded with less room or time than the operator turns out to need tells nothing.
+  const setting = (): string => [testbed.whyInTurns, testbed.everywhere, testbed.hasRealNodes].join();
+  const atFirst = setting();
+  const isOutdated = (): boolean => setting() !== atFirst;
   try {
     await subject.record(false).catch((error) => {
       if (!(error instanceof Violation)) throw error;

@@ -1,5 +1,4 @@
 // The Application operator takes over running Applications from the last release, and from the Go operator in bench/.
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -12,6 +11,7 @@ import { Application } from "../../operators/application/src/application.ts";
 import operator from "../../operators/application/src/operator.ts";
 import { run } from "../../src/testing/control-plane/run.ts";
 import { kill, spawnTethered, tetheredFolder } from "../../src/testing/control-plane/tether.ts";
+import { lacks } from "../support/lacks.ts";
 
 const RELEASE = readFileSync("RELEASE", "utf8").trim();
 
@@ -21,14 +21,6 @@ beforeAll(async () => {
   cluster = await startCluster({ crds: [Application], context: false });
 });
 afterAll(() => cluster.stop());
-
-/** For `test.skipIf`: true, with a warning, if the command fails. In CI it throws. */
-function lacks(what: string, command: string, ...args: string[]): boolean {
-  if (spawnSync(command, args).status === 0) return false;
-  if (process.env.CI) throw new Error(`In CI nothing is skipped, and a handover test needs ${what}.`);
-  process.stderr.write(`\n*** SKIPPED: a handover test needs ${what}. ***\n\n`);
-  return true;
-}
 
 /** `start` runs the predecessor, and returns how to stop it. Returns our operator's writes on taking over. */
 async function handOver(start: (namespace: string) => Promise<() => Promise<void>>) {

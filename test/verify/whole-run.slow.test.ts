@@ -53,7 +53,7 @@ test("the command passes the scaffold; with a bug, it writes a finding that its 
 
   const clean = await command("verify --seed 3 --budget 0s");
   expect(clean, clean.stdout + clean.stderr).toMatchObject({ code: 0 });
-  expect(clean.stdout).toMatch(/Left unexplored.*No findings in verified, with seed 3/s);
+  expect(clean.stdout).toMatch(/Left unexplored.*Incomplete run of verified, with seed 3/s);
 
   const controller = "src/site-controller.ts";
   writeFiles(folder, {

@@ -1,22 +1,32 @@
 import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Duration } from "../../base/duration.ts";
 import { UsageError } from "../../base/errors.ts";
-import { isObject } from "../../base/json.ts";
+import { isObject, jsonCopy } from "../../base/json.ts";
 import type { Operator } from "../../operator/define-operator.ts";
+import { readManifests } from "../../testing/read-manifests.ts";
 import type { CheckName, VerifySettings } from "../../verify/options.ts";
 import { verify } from "../../verify/verify.ts";
 import { note, paint, withProgress } from "../output.ts";
 import { BUNDLE, bundle } from "../project/bundle.ts";
-import { importDefault, OPERATOR_ENTRY } from "../project/load.ts";
+import { importDefault, OPERATOR_ENTRY, projectAround } from "../project/load.ts";
 import { plain } from "../text.ts";
 
 const SETTINGS = "test/verify.config.ts";
+/** The flags that a replay needs too. */
+const REPLAYED = ["command", "crds", "samples", "rbac", "ready", "patience", "settings"] as const;
 
 interface Flags {
   readonly args: readonly string[];
+  readonly command?: string;
+  readonly crds?: readonly string[];
+  readonly samples?: readonly string[];
+  readonly rbac?: readonly string[];
+  readonly ready?: string;
+  readonly patience?: Duration;
+  readonly settings?: string;
   readonly seed?: string;
   readonly budget: Duration;
   readonly checks?: string;
@@ -31,45 +41,63 @@ export async function runVerify({ args, budget, replay, ...flags }: Flags): Prom
   if (!/^\d{1,15}$/.test(flags.seed ?? "0")) throw new UsageError(`--seed takes a whole number, not "${flags.seed}".`);
   const seed = Number(flags.seed ?? randomInt(100_000));
   const checks = flags.checks?.split(/[\s,]+/).filter(Boolean) as CheckName[] | undefined;
-  await bundle(folder);
-  const operator = (await importDefault(folder, OPERATOR_ENTRY)) as Operator;
-  const settings = await loadSettings(folder);
-  note(`Verifying ${operator.name} with seed ${seed}.`);
-  let progress = "Recording the undisturbed runs";
+  const { command, rbac, crds, samples, ready, patience } = flags;
+  const operator = command === undefined ? await loadProject(folder, flags) : { command, rbac };
+  const settings = { ...(await loadSettings(folder, flags.settings)), ...jsonCopy({ crds, samples, ready, patience }) };
+  note(`Verifying ${"name" in operator ? operator.name : "the command"} with seed ${seed}.`);
+  let progress = "Starting the operator, and recording the undisturbed runs";
   const report = await withProgress(
     () => progress,
     () =>
       verify(operator, {
         ...settings,
-        ...{ seed, budget, replay, checks, bundle: join(folder, BUNDLE), args: [...(settings.args ?? []), ...args] },
+        ...{ seed, budget, replay, checks, args: [...(settings.args ?? []), ...args] },
+        bundle: command === undefined ? join(folder, BUNDLE) : undefined,
         onProgress({ done, total, findings }): void {
           progress = `${done} of ${total} scenarios, ${findings} failed`;
         },
       }),
   );
-  for (const finding of args.length > 0 ? [...report.findings, ...report.warnings] : [])
-    Object.assign(finding, { replay: `${finding.replay} -- ${args.map(quoted).join(" ")}` });
+  const repeated = REPLAYED.flatMap((name) => [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, `${value}`]));
+  const words = [...repeated, ...(args.length > 0 ? ["--", ...args] : [])].map(quoted);
+  for (const finding of [...report.findings, ...report.warnings])
+    Object.assign(finding, { replay: [finding.replay, ...words].join(" ") });
   console.log(String(report).split("\n").map(painted).join("\n"));
-  if (report.findings.length > 0) process.exitCode = 1;
+  if (report.findings.length > 0 || report.coverage.extent === "none") process.exitCode = 1;
   if (flags.json) await save(flags.json, `${JSON.stringify(report, null, 2)}\n`);
   if (flags.junit) await save(flags.junit, report.toJUnit());
 }
 
-async function loadSettings(folder: string): Promise<VerifySettings> {
-  if (!existsSync(join(folder, SETTINGS))) return {};
-  const settings = await importDefault(folder, SETTINGS);
+async function loadProject(folder: string, { rbac }: Pick<Flags, "rbac">): Promise<Operator> {
+  if (rbac) throw new UsageError("--rbac goes with --command. A project's operator runs under its generated RBAC.");
+  if (!projectAround(folder))
+    throw new UsageError(
+      `There is no ${OPERATOR_ENTRY} here. Run this in an operator's folder, or give --command and --crds for any other operator.`,
+    );
+  await bundle(folder);
+  return (await importDefault(folder, OPERATOR_ENTRY)) as Operator;
+}
+
+async function loadSettings(folder: string, given: string | undefined): Promise<VerifySettings> {
+  const file = given ?? SETTINGS;
+  if (/\.(ya?ml|json)$/i.test(file)) return Object.assign({}, ...(await readManifests(file)));
+  if (!existsSync(resolve(folder, file))) {
+    if (given) throw new UsageError(`There is no ${given}.`);
+    return {};
+  }
+  const settings = await importDefault(folder, file);
   if (isObject(settings)) return settings;
-  throw new UsageError(`${SETTINGS} must end with: export default { ... } satisfies VerifySettings;`);
+  throw new UsageError(`${file} must end with: export default { ... } satisfies VerifySettings;`);
 }
 
 function quoted(word: string): string {
-  return /^[\w=:./,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w=:./,@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function painted(line: string): string {
   const text = (/^[-+ ]*/.exec(line)?.[0] ?? "") + plain(line.replace(/^[-+ ]*/, ""));
-  if (/^(FAILED| {2}\+ )/.test(text)) return paint("red", text);
-  if (text.startsWith("WARNING")) return paint("yellow", text);
+  if (/^(FAILED|Nothing was verified| {2}\+ )/.test(text)) return paint("red", text);
+  if (/^(WARNING|Incomplete run)/.test(text)) return paint("yellow", text);
   return /^(No findings| {2}- )/.test(text) ? paint("green", text) : text;
 }
 

@@ -1,13 +1,8 @@
 // The kinds of one run: those that the cluster serves, and those that the operator is known to write.
 import { UsageError } from "../../base/errors.ts";
 import { backendOf, type Client } from "../../client/client.ts";
-import { hasCode } from "../../client/errors.ts";
-import { Namespace } from "../../kinds/core.ts";
-import { groupOf, type Kind, resourceName } from "../../object/kind.ts";
-
-interface Discovery {
-  readonly resources?: readonly { name: string; kind: string; namespaced: boolean }[];
-}
+import { servedKinds } from "../../client/discovery.ts";
+import { type Kind, resourceName } from "../../object/kind.ts";
 
 export class Kinds {
   readonly #client: Client;
@@ -59,24 +54,8 @@ export class Kinds {
   async find(apiVersion: string, is: (kind: Kind) => boolean): Promise<Kind | undefined> {
     const known = (await this.#served.get(apiVersion))?.find(is);
     if (known) return known;
-    const served = this.#discover(apiVersion);
+    const served = servedKinds(backendOf(this.#client), apiVersion);
     this.#served.set(apiVersion, served);
     return (await served).find(is);
-  }
-
-  async #discover(apiVersion: string): Promise<Kind[]> {
-    const group = groupOf(apiVersion);
-    const version = apiVersion.slice(apiVersion.indexOf("/") + 1);
-    const { resources = [] } = (await backendOf(this.#client)
-      .send({ verb: "get", kind: Namespace, path: `/${group ? "apis" : "api"}/${apiVersion}` })
-      .catch((error) => {
-        if (hasCode(error, 404)) return {};
-        throw error;
-      })) as Discovery;
-    return resources
-      .filter(({ name }) => !name.includes("/"))
-      .map(({ name: plural, kind, namespaced }) => {
-        return { apiVersion, kind, group, version, plural, scope: namespaced ? "Namespaced" : "Cluster" };
-      });
   }
 }

@@ -55,7 +55,7 @@ export class Testbed {
 
   /** Pods are real, and take their time. */
   get hasRealNodes(): boolean {
-    return !this.cluster.handle.node && (!this.facts.isTrimtab || this.kinds.some(isWorkload));
+    return !this.cluster.handle.node && this.kinds.some(isWorkload);
   }
 
   /** Whether the operator's work reaches beyond a namespace. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../base/errors.ts";
 import { jsonCopy, valueAt } from "../../base/json.ts";
 import type { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
@@ -20,7 +21,10 @@ export async function readCrds(paths: readonly string[]): Promise<Crd[]> {
       if (object.apiVersion !== "apiextensions.k8s.io/v1" || !Array.isArray(spec.versions))
         throw new UsageError(`The CRD ${name} in ${path} must be of apiextensions.k8s.io/v1, and list its versions.`);
       // Nothing would answer at the address of a conversion webhook.
-      crds.set(name, jsonCopy({ metadata: { name, labels, annotations }, spec: { ...spec, conversion: undefined } }));
+      const crd = jsonCopy({ metadata: { name, labels, annotations }, spec: { ...spec, conversion: undefined } });
+      if (!isDeepStrictEqual(crd.spec, crds.get(name)?.spec ?? crd.spec))
+        throw new UsageError(`There are two different CRDs named ${name}, one of them in ${path}. Give only one.`);
+      crds.set(name, crd);
     }
   }
   return [...crds.values()];

@@ -24,9 +24,13 @@ const DRAWS = 12;
 const MOST_MIXED = 5;
 /** An absent object with more fields than this, such as a security context, counts as one field. */
 const SMALL_OBJECT = 6;
+/** Of the fields three or more levels below `spec` that the sample leaves out, such as those of a pod's template. */
+const MOST_DEEP = 10;
 
 export class Specs {
   readonly fields: readonly Field[];
+  /** How many more there are, which this seed leaves alone. */
+  readonly omitted: number;
   readonly #sample: Manifest;
   readonly #schema: z.ZodType | undefined;
   readonly #seed: number;
@@ -45,7 +49,9 @@ export class Specs {
     this.#seed = seed;
     this.#hints = hints ?? {};
     this.#isAccepted = isAccepted;
-    this.fields = this.#schema ? this.#fieldsBelow(["spec"], this.#schema) : [];
+    const all = this.#schema ? this.#fieldsBelow(["spec"], this.#schema) : [];
+    this.fields = this.#bounded(all);
+    this.omitted = all.length - this.fields.length;
   }
 
   /** The field's value once defaults are filled in. */
@@ -150,6 +156,17 @@ export class Specs {
     return jsonCopy(Object.fromEntries(Object.keys(value).map((key) => [key, inner(`${name}.${key}`, key)])));
   }
 
+  #bounded(fields: readonly Field[]): Field[] {
+    const isAbsent = (path: readonly string[]): boolean => valueAt(this.#sample, path) === undefined;
+    const isHinted = (name: string): boolean =>
+      Object.keys(this.#hints).some((key) => `${key}.`.startsWith(`${name}.`));
+    const deep = fields.filter(
+      ({ path, name }) => path.length > 3 && isAbsent(path) && !isAbsent(path.slice(0, -1)) && !isHinted(name),
+    );
+    const dropped = shuffled(this.#seed, deep, ({ name }) => `deep ${name}`).slice(MOST_DEEP);
+    return fields.filter((field) => !dropped.some(({ name }) => `${field.name}.`.startsWith(`${name}.`)));
+  }
+
   #fieldsBelow(parent: readonly string[], schema: z.core.$ZodType): Field[] {
     const { def } = layersOf(schema);
     if (def.type !== "object") return [];
@@ -158,12 +175,14 @@ export class Specs {
       const name = path.join(".");
       if (this.#hints[name]?.length === 0) return [];
       const layers = layersOf(child);
-      const all = this.#hints[name] ? [] : this.#fieldsBelow(path, child);
+      const inner = layers.def.type === "object" ? Object.values(layers.def.shape) : [];
+      const isSmall = inner.length <= SMALL_OBJECT && inner.every(isScalar);
+      const isOpened = isSmall || isRequired(layers) || valueAt(this.#sample, path) !== undefined;
+      const all = (): Field[] => (this.#hints[name] ? [] : this.#fieldsBelow(path, child));
       // A template goes to a child whole, so it counts as one field, beside those in it that the author gave values for.
       if (templateEdit(layers))
-        return [{ name, path, schema: child, isParent: false }, ...all.filter((field) => this.#hints[field.name])];
-      const isSmall = all.length <= SMALL_OBJECT && all.every(({ schema }) => isScalar(schema));
-      const below = isSmall || isRequired(layers) || valueAt(this.#sample, path) !== undefined ? all : [];
+        return [{ name, path, schema: child, isParent: false }, ...all().filter((field) => this.#hints[field.name])];
+      const below = isOpened ? all() : [];
       return [{ name, path, schema: child, isParent: below.length > 0 }, ...below];
     });
   }

@@ -9,7 +9,8 @@ import type { FaultProxy } from "../../testing/fault-proxy/fault-proxy.ts";
 
 export interface OperatorFacts {
   readonly name: string;
-  readonly crds: readonly CrdSource[];
+  /** Those that come with it, and take the place of any of the same name in the setting `crds`. */
+  readonly ownCrds: readonly CrdSource[];
   /** The kinds that a sample can have. */
   readonly reconciled: readonly Reconciled[];
   /** The kinds that it is known to write. */

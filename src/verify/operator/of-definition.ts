@@ -26,7 +26,7 @@ export function factsOfDefinition(operator: Operator, options: VerifyOptions): O
   const written = writtenKinds(definition);
   return {
     name,
-    crds: resources,
+    ownCrds: resources,
     reconciled: (own.length > 0 ? own : controlled).map(reconciledOf),
     written,
     required: [...controlled, ...watches.filter(({ options }) => !options.optional).map(({ watched }) => watched)],

@@ -1,4 +1,5 @@
 import { CHECKS, type CheckName } from "../options.ts";
+import { counted, listed } from "./words.ts";
 
 /** A way in which the operator broke a check, twice in a row. */
 export interface Finding {
@@ -21,6 +22,24 @@ export interface ScenarioNote {
   readonly reason?: string;
 }
 
+/** How much of the operator a run of `verify` has seen. */
+export interface VerifyCoverage {
+  /**
+   * `full`: enough for "No findings" to mean something. `partial`: `gaps` says what is missing. `none`: no sample was
+   * verified, or the operator wrote nothing for any, and the run does not pass.
+   */
+  readonly extent: "full" | "partial" | "none";
+  readonly gaps: readonly string[];
+  /** The samples that were verified. */
+  readonly samples: readonly string[];
+  /** The kinds of their children. */
+  readonly children: readonly string[];
+  /** What was left out, whether or not that makes a gap. */
+  readonly notCovered: readonly string[];
+  /** What else to know about how the run went. */
+  readonly remarks: readonly string[];
+}
+
 export interface Results {
   readonly findings: Finding[];
   readonly warnings: Finding[];
@@ -29,6 +48,8 @@ export interface Results {
   readonly skipped: ScenarioNote[];
   readonly unexplored: ScenarioNote[];
 }
+
+const COVERAGE = "coverage";
 
 /** What `verify` found. `JSON.stringify` and `String` both give all of it. */
 export class VerifyReport {
@@ -45,9 +66,11 @@ export class VerifyReport {
   readonly skipped: readonly ScenarioNote[];
   /** What the budget left no time for. */
   readonly unexplored: readonly ScenarioNote[];
+  readonly coverage: VerifyCoverage;
 
   /** @internal */
-  constructor(operator: string, seed: number, seconds: number, results: Results) {
+  constructor(operator: string, seed: number, seconds: number, results: Results, coverage: VerifyCoverage) {
+    this.coverage = coverage;
     this.operator = operator;
     this.seed = seed;
     this.seconds = seconds;
@@ -59,9 +82,9 @@ export class VerifyReport {
     this.unexplored = results.unexplored;
   }
 
-  /** Throws the whole report if it has a finding. */
+  /** Throws the whole report if it has a finding, or if nothing was verified. */
   assertPassed(): void {
-    if (this.findings.length === 0) return;
+    if (this.findings.length === 0 && this.coverage.extent !== "none") return;
     const error = new Error(`${this.operator} did not pass verify.\n\n${this}`);
     Error.captureStackTrace(error, this.assertPassed);
     throw error;
@@ -70,6 +93,7 @@ export class VerifyReport {
   /** The report as `trimtab verify` prints it. */
   toString(): string {
     const { findings, warnings, skipped, unexplored, passed } = this;
+    const width = Math.max(...CHECKS.map(({ length }) => length)) + 1;
     const rows = this.#checks().map((check) => {
       const counts = Object.entries({
         passed,
@@ -80,9 +104,8 @@ export class VerifyReport {
         "left unexplored": unexplored,
       }).map(([word, notes]) => [notes.filter((note) => note.check === check).length, word] as const);
       const said = counts.filter(([count]) => count > 0).map((pair) => pair.join(" "));
-      return `  ${check.padEnd(9)} ${said.join(", ")}`;
+      return `  ${check.padEnd(width)} ${said.join(", ")}`;
     });
-    const verdict = findings.length === 0 ? "No findings" : counted(findings.length, "finding");
     return [
       ...findings.map((finding) => `FAILED ${describe(finding)}`),
       ...warnings.map((warning) => `WARNING ${describe(warning)}`),
@@ -95,7 +118,8 @@ export class VerifyReport {
       ),
       list(`Left unexplored when the budget ran out (${unexplored.length}):`, byFolder(unexplored)),
       rows.join("\n"),
-      `${verdict} in ${this.operator}, with seed ${this.seed}, after ${Math.round(this.seconds)} s.`,
+      this.coverage.remarks.join("\n"),
+      this.#lastLine(),
     ]
       .filter(Boolean)
       .join("\n\n");
@@ -104,7 +128,7 @@ export class VerifyReport {
   /** JUnit XML, with a suite for each check and a case for each scenario. */
   toJUnit(): string {
     const skip = (message: string): string => `<skipped message="${xml(message)}"/>`;
-    const cases = [
+    const cases: { check: string; scenario: string; body: string }[] = [
       ...this.findings.map((each) => ({
         ...each,
         body: `<failure message="${xml(each.summary)}">${xml(describe(each))}</failure>`,
@@ -114,11 +138,14 @@ export class VerifyReport {
       ...[...this.repeats, ...this.skipped].map((each) => ({ ...each, body: skip(each.reason ?? "") })),
       ...this.unexplored.map((each) => ({ ...each, body: skip("Left unexplored: the budget ran out.") })),
     ];
+    const { extent, gaps } = this.coverage;
+    const gap = `${extent === "none" ? "failure" : "skipped"} message="${xml(gaps.join("; "))}"`;
+    if (gaps.length > 0) cases.push({ check: COVERAGE, scenario: COVERAGE, body: `<${gap}/>` });
     const totals = (some: typeof cases): string => {
       const count = (tag: string): number => some.filter(({ body }) => body.startsWith(`<${tag}`)).length;
       return `tests="${some.length}" failures="${count("failure")}" skipped="${count("skipped")}"`;
     };
-    const suites = this.#checks().flatMap((name) => {
+    const suites = [...this.#checks(), ...(gaps.length > 0 ? [COVERAGE] : [])].flatMap((name) => {
       const own = cases.filter(({ check }) => check === name);
       return [
         `  <testsuite name="${name}" ${totals(own)}>`,
@@ -133,8 +160,24 @@ export class VerifyReport {
     return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, "</testsuites>", ""].join("\n");
   }
 
+  #lastLine(): string {
+    const { findings, warnings, passed, repeats, skipped, unexplored } = this;
+    const { extent, gaps, samples, children, notCovered } = this.coverage;
+    const words = { full: "No findings in", partial: "Incomplete run of", none: "Nothing was verified in" };
+    const verdict = findings.length > 0 ? `${counted(findings.length, "finding")} in` : words[extent];
+    const run = `${verdict} ${this.operator}, with seed ${this.seed}, after ${Math.round(this.seconds)} s`;
+    const concluded = [findings, warnings, passed, repeats].flat().length;
+    const scenarios = `${concluded} of ${counted(concluded + skipped.length + unexplored.length, "scenario")}`;
+    const made = children.length > 0 ? `children of ${listed(children)}` : "no child";
+    return [
+      gaps.length > 0 ? `${run}${findings.length > 0 ? ", and" : ":"} ${gaps.join("; ")}.` : `${run}.`,
+      `Covered: ${scenarios}, on ${counted(samples.length, "sample")} with ${made}.`,
+      ...(notCovered.length > 0 ? [`Not covered: ${notCovered.join("; ")}.`] : []),
+    ].join(" ");
+  }
+
   #checks(): CheckName[] {
-    const notes = [this.findings, this.warnings, this.passed, this.skipped, this.unexplored].flat();
+    const notes = [this.findings, this.warnings, this.passed, this.repeats, this.skipped, this.unexplored].flat();
     return CHECKS.filter((name) => notes.some(({ check }) => check === name));
   }
 }
@@ -160,10 +203,6 @@ function byFolder(notes: readonly ScenarioNote[]): string[] {
     folders.set(folder, [...(folders.get(folder) ?? []), name.slice(folder.length)]);
   }
   return [...folders].map(([folder, names]) => folder + (names.length > 1 ? `{${names.join(", ")}}` : names[0]));
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** XML has no way to write most control characters. */

@@ -77,6 +77,7 @@ export function labelOf({ kind, metadata }: Pick<KubeObject, "kind"> & { metadat
 
 /** The condition, if it speaks of the resource's current generation. */
 function currentCondition(resource: KubeObject | undefined, type: string): Condition | undefined {
+  if (!Array.isArray(valueAt(resource, ["status", "conditions"]))) return undefined;
   const condition = conditionOf(resource as { status?: { conditions?: Condition[] } } | undefined, type);
   const observed = condition?.observedGeneration ?? valueAt(resource, ["status", "observedGeneration"]);
   return observed === resource?.metadata.generation ? condition : undefined;

@@ -125,7 +125,10 @@ export class Subject {
         const first = requests.length;
         await this.act(trial, stage);
         const snapshot = await trial.rest(stage === "delete" ? isGone : undefined);
-        return { snapshot, requests: requests.slice(first) };
+        // Other frameworks send Events in the background, one for each run, and no state depends on them.
+        const matters = ({ resource }: ProxiedRequest): boolean =>
+          resource !== "events" || this.testbed.facts.isTrimtab;
+        return { snapshot, requests: requests.slice(first).filter(matters) };
       };
       const create = await pass("create").catch((error) => {
         throw error instanceof Refused ? new UsageError(error.message) : error;

@@ -1,0 +1,74 @@
+// What a run has covered and what it has not, so that a run that saw little never reads like a clean one.
+import { isDeepStrictEqual } from "node:util";
+import { isChange } from "../cluster/traffic.ts";
+import type { Sample } from "../inputs/samples.ts";
+import { CHECKS, type VerifyOptions } from "../options.ts";
+import type { Subject } from "../trial/subject.ts";
+import type { Results, VerifyCoverage } from "./report.ts";
+import { counted, listed } from "./words.ts";
+
+export interface Run {
+  readonly samples: readonly Sample[];
+  readonly subjects: readonly Subject[];
+  readonly results: Results;
+  readonly options: VerifyOptions;
+  readonly remarks: readonly string[];
+}
+
+export function coverageOf({ samples, subjects, results, options, remarks }: Run): VerifyCoverage {
+  const { findings, warnings, passed, repeats, skipped, unexplored } = results;
+  const concluded = [findings, warnings, passed, repeats].flat();
+  const unverified = samples.filter(({ id }) => !subjects.some(({ sample }) => sample.id === id));
+  const gapFor = (words: string, some: readonly { id: string }[]): string[] =>
+    some.length > 0 ? [`${words} ${listed(some.map(({ id }) => id))}`] : [];
+  const those = (are: (subject: Subject) => unknown): Sample[] => subjects.filter(are).map(({ sample }) => sample);
+  const idle = those((subject) => !hasWritten(subject));
+  const isMostlyOpen = concluded.length < skipped.length + unexplored.length;
+  const most = unexplored.length > skipped.length ? "left unexplored" : "skipped";
+  const gaps = [
+    ...gapFor("nothing was verified for", unverified),
+    ...gapFor("the operator wrote nothing for", idle),
+    ...gapFor(
+      "no child was seen for",
+      those((subject) => hasWritten(subject) && childKindsOf(subject).length === 0),
+    ),
+    ...gapFor(
+      "no edit was tried on",
+      those(({ changed, sample }) => !changed || isDeepStrictEqual(changed, sample.manifest)),
+    ),
+    ...gapFor(
+      "readiness was never reached by",
+      those(({ readiness, life }) => readiness.whyNot(life.create.snapshot.resource)),
+    ),
+    ...(isMostlyOpen && subjects.length > 0 ? [`most scenarios were ${most}`] : []),
+    ...(options.replay ? ["only one scenario was replayed"] : []),
+  ];
+  const unchecked = options.replay ? [] : CHECKS.filter((name) => !concluded.some(({ check }) => check === name));
+  const omitted = subjects.reduce((sum, { specs }) => sum + specs.omitted, 0);
+  const amounts = {
+    "skipped scenario": skipped.length,
+    "unexplored scenario": unexplored.length,
+    "deep field": omitted,
+  };
+  return {
+    extent: idle.length === subjects.length ? "none" : gaps.length > 0 ? "partial" : "full",
+    gaps,
+    samples: subjects.map(({ sample }) => sample.id),
+    children: [...new Set(subjects.flatMap(childKindsOf))].sort(),
+    notCovered: [
+      ...(unchecked.length > 0 ? [`the check${unchecked.length > 1 ? "s" : ""} ${listed(unchecked)}`] : []),
+      ...Object.entries(amounts).flatMap(([noun, count]) => (count > 0 ? counted(count, noun) : [])),
+    ],
+    remarks,
+  };
+}
+
+function childKindsOf({ life: { blank, create, change } }: Subject): string[] {
+  const kinds = [create, change].flatMap((passage) => passage?.snapshot.children.map(({ kind }) => kind) ?? []);
+  return isDeepStrictEqual(blank.outside, create.snapshot.outside) ? kinds : [...kinds, "outside state"];
+}
+
+function hasWritten(subject: Subject): boolean {
+  const { create, change } = subject.life;
+  return [create, change].some((passage) => passage?.requests.some(isChange)) || childKindsOf(subject).length > 0;
+}
