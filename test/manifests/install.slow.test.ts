@@ -88,7 +88,7 @@ test.skipIf(withoutHelm)(
   async (t) => {
     const [home, namespace] = [scratchFolder(t), "templates"];
     const operator = defineOperator({ name: "templates", resources: [scheduledIn("install.example.com")] });
-    writeFiles(home, Object.fromEntries(manifestFiles(operator)));
+    writeFiles(home, Object.fromEntries(manifestFiles(operator["~definition"])));
     const release = (verb: string, ...args: string[]) =>
       helm(home, [verb, "templates", ...args, "-n", namespace], cluster.kubeconfig);
     await release("install", join(home, "config/chart"), "--create-namespace", "--set=replicas=0");
