@@ -59,9 +59,10 @@ export {
   listMap,
   listSet,
   maxEntries,
+  openApi,
   quantity,
   rule,
   strictOnWrite,
 } from "./resource/schema/helpers.ts";
-export type { Rule, WriteChecks } from "./resource/schema/structural.ts";
+export type { Keywords, Rule, WriteChecks } from "./resource/schema/structural.ts";
 export { type AdmissionContext, type Draft, defineWebhook, type Webhook } from "./webhook/define-webhook.ts";

@@ -1,3 +1,4 @@
+import { type FieldSelector, fieldText, matchesFields } from "../object/field-selector.ts";
 import type { KubeObject } from "../object/metadata.ts";
 import { exactRequirement, matchesLabels, type Requirement } from "../object/selector.ts";
 
@@ -13,13 +14,23 @@ export interface Query {
   readonly value: string;
   readonly namespace?: string;
   readonly labels?: readonly Requirement[];
+  readonly fields?: FieldSelector;
 }
 
 const everything: Index = { name: "all", valuesOf: () => [""] };
 const byNamespace: Index = { name: "namespace", valuesOf: ({ metadata }) => [metadata.namespace ?? ""] };
 
 /** Picks the narrowest index that can answer. */
-export function queryFor(namespace: string | undefined, labels: readonly Requirement[]): Query {
+export function queryFor(namespace: string | undefined, labels: readonly Requirement[], fields?: FieldSelector): Query {
+  const [field] = Object.entries(fields ?? {});
+  if (field) {
+    const [path, value] = field;
+    const index: Index = {
+      name: `${namespace ? "namespaced-field" : "field"}:${path}`,
+      valuesOf: (object) => [`${namespace ? object.metadata.namespace : ""}/${fieldText(object, path)}`],
+    };
+    return { index, value: `${namespace ?? ""}/${value}`, namespace, labels, fields };
+  }
   const exact = exactRequirement(labels);
   if (!exact) return { index: namespace ? byNamespace : everything, value: namespace ?? "", namespace, labels };
   // With the namespace in it, as each namespace may well have an `app=web` of its own.
@@ -34,6 +45,11 @@ export function queryFor(namespace: string | undefined, labels: readonly Require
 }
 
 /** For an object that the query's index has found. */
-export function passesFilters({ namespace, labels = [] }: Query, { metadata }: KubeObject): boolean {
-  return (!namespace || metadata.namespace === namespace) && matchesLabels(labels, metadata.labels);
+export function passesFilters({ namespace, labels = [], fields }: Query, object: KubeObject): boolean {
+  const { metadata } = object;
+  return (
+    (!namespace || metadata.namespace === namespace) &&
+    matchesLabels(labels, metadata.labels) &&
+    matchesFields(fields, object)
+  );
 }

@@ -5,6 +5,7 @@ import type { Logger } from "../base/logger.ts";
 import { type Kind, type ObjectOf, resourceName } from "../object/kind.ts";
 import type { KubeObject, ObjectKey } from "../object/metadata.ts";
 import { DNS_1035_LABEL } from "../object/names.ts";
+import { statusLimit } from "../resource/own-status.ts";
 import { isResource } from "../resource/resource.ts";
 import type { Context, Declared, RunCalls, StatusOf } from "./context.ts";
 import type { Manifests } from "./manifests/types.ts";
@@ -166,7 +167,7 @@ export function defineController<
     ...(settings as unknown as ControllerDefinition<Deps>),
     name: options.name ?? kind.kind.toLowerCase(),
     kind,
-    status: options.status ?? (isResource(kind) ? "ready" : "none"),
+    status: options.status ?? (isResource(kind) && kind["~definition"].statusSubresource ? "ready" : "none"),
     watches: [
       ...under("owns", owns),
       ...under("shares", shares),
@@ -198,6 +199,9 @@ function mistakeIn(definition: ControllerDefinition<never>, mapped: readonly Wat
   if (finalizer !== undefined && !/^[-a-z0-9.]+\/[-\w.]{1,63}$/.test(finalizer)) {
     return `write the finalizer "${finalizer}" with a domain, like example.com/finalizer.`;
   }
+  const limit = isResource(definition.kind) ? statusLimit(definition.kind["~definition"]) : undefined;
+  if (limit && definition.status !== "none" && definition.status !== limit.most)
+    return `status: "${definition.status}" does not suit ${definition.kind.kind}, because ${limit.because}. Set status: "${limit.most}".`;
   if (definition.summarize && definition.status === "none") return 'summarize needs status: "fields" or "ready".';
   if (definition.pausing && definition.status !== "ready")
     return 'only the controller with status: "ready" reports a pause, so give that one these pausing settings.';

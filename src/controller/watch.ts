@@ -7,6 +7,8 @@ import type { LabelSelector } from "../object/selector.ts";
 export interface ListFilter {
   readonly namespace?: string;
   readonly labels?: LabelSelector;
+  /** Values of a resource's `selectableFields`, such as `{ "spec.color": "red" }`. */
+  readonly fields?: FieldSelector;
   readonly index?: readonly [name: string, value: string];
 }
 

@@ -2,15 +2,16 @@ import { jsonCopy } from "../base/json.ts";
 import type { CustomResourceDefinition } from "../kinds/apiextensions.ts";
 import { shedDescriptions } from "../kinds/schemas/shed-descriptions.ts";
 import { resourceName } from "../object/kind.ts";
-import { type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
 import type { Structural } from "../resource/schema/structural.ts";
+
+import { type CrdMetadata, type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
 
 type Spec = CustomResourceDefinition["spec"];
 
 export interface Crd {
   readonly apiVersion: "apiextensions.k8s.io/v1";
   readonly kind: "CustomResourceDefinition";
-  readonly metadata: { readonly name: string };
+  readonly metadata: { readonly name: string } & CrdMetadata;
   readonly spec: Spec;
 }
 
@@ -34,18 +35,18 @@ export function appliedBytes(crd: Crd): number {
 
 function wholeCrd(resource: Resource): Crd {
   const { group, kind, plural, scope } = resource;
-  const { shortNames, categories, storageVersion } = resource["~definition"];
+  const { singular, listKind, shortNames, categories, crdMetadata, storageVersion } = resource["~definition"];
   return jsonCopy({
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
-    metadata: { name: resourceName(resource) },
+    metadata: { name: resourceName(resource), labels: crdMetadata?.labels, annotations: crdMetadata?.annotations },
     spec: {
       group,
       names: {
         kind,
-        listKind: `${kind}List`,
+        listKind,
         plural,
-        singular: kind.toLowerCase(),
+        singular,
         shortNames: shortNames.length > 0 ? shortNames : undefined,
         categories: categories.length > 0 ? categories : undefined,
       },
@@ -57,7 +58,7 @@ function wholeCrd(resource: Resource): Crd {
 }
 
 function crdVersion(version: VersionDefinition, storageVersion: string): Spec["versions"][number] {
-  const { name, served, deprecated, schema, columns, scale } = version;
+  const { name, served, deprecated, schema, columns, selectableFields, statusSubresource, scale } = version;
   return {
     name,
     served,
@@ -65,8 +66,9 @@ function crdVersion(version: VersionDefinition, storageVersion: string): Spec["v
     deprecated: deprecated ? true : undefined,
     deprecationWarning: typeof deprecated === "string" ? deprecated : undefined,
     additionalPrinterColumns: columns,
+    selectableFields: selectableFields.length > 0 ? selectableFields.map((jsonPath) => ({ jsonPath })) : undefined,
     subresources: {
-      status: {},
+      status: statusSubresource ? {} : undefined,
       scale: scale && {
         specReplicasPath: scale.specReplicas,
         statusReplicasPath: scale.statusReplicas,

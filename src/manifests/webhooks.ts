@@ -1,7 +1,7 @@
 import { Service } from "../kinds/core.ts";
 import type { OperatorDefinition } from "../operator/definition.ts";
 import { installNames } from "../operator/names.ts";
-import { hasSeveralVersions, type Resource } from "../resource/resource.ts";
+import { isConverted, type Resource } from "../resource/resource.ts";
 import { servesWebhooks } from "../webhook/admission/hooks.ts";
 import { type Conversion, configurationsFor, conversionAt, webhookNames } from "../webhook/configurations.ts";
 import { type Manifest, manifest } from "./manifest.ts";
@@ -37,5 +37,5 @@ export function conversionFor(
   resource: Resource,
   { namespace = installNames(operator.name).namespace }: Pick<WebhookManifestOptions, "namespace"> = {},
 ): Conversion {
-  return hasSeveralVersions(resource) ? conversionAt(operator.name, { namespace }) : { strategy: "None" };
+  return isConverted(resource) ? conversionAt(operator.name, { namespace }) : { strategy: "None" };
 }

@@ -23,10 +23,12 @@ export function formatFieldSelector(selector: FieldSelector = {}): string {
 }
 
 export function matchesFields(selector: FieldSelector | undefined, object: object): boolean {
-  if (!selector) return true;
-  const at = (...path: string[]): unknown => valueAt(object, path);
-  return Object.entries(selector).every(([path, value]) => {
-    const derive = DERIVED[`${at("apiVersion")} ${at("kind")} ${path}`];
-    return String((derive ? derive(at) : at(...path.split("."))) ?? "") === value;
-  });
+  return !selector || Object.entries(selector).every(([path, value]) => fieldText(object, path) === value);
+}
+
+/** The text that a selector's value is compared with. It is empty for a field that is not set. */
+export function fieldText(object: object, path: string): string {
+  const at = (...steps: string[]): unknown => valueAt(object, steps);
+  const derive = DERIVED[`${at("apiVersion")} ${at("kind")} ${path}`];
+  return String((derive ? derive(at) : at(...path.split("."))) ?? "");
 }

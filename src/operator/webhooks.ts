@@ -10,7 +10,7 @@ import type { Backend } from "../client/backend.ts";
 import { Client } from "../client/client.ts";
 import { hasCode } from "../client/errors.ts";
 import { Namespace, Secret } from "../kinds/core.ts";
-import { fieldsLostWithoutConversion, hasSeveralVersions } from "../resource/resource.ts";
+import { fieldsLostWithoutConversion, isConverted } from "../resource/resource.ts";
 import { hooksOf, type OperatorWebhooks, servesWebhooks } from "../webhook/admission/hooks.ts";
 import { answerAdmissionReview } from "../webhook/admission/review.ts";
 import { holdsCertificate, MountedCertificate } from "../webhook/certificates/mounted.ts";
@@ -169,7 +169,7 @@ export class Webhooks {
         });
       }
     }
-    if (resources.some(hasSeveralVersions))
+    if (resources.some(isConverted))
       routes.set(CONVERSION_PATH, {
         largestBytes: LARGEST_CONVERSION_BYTES,
         answer: (review) => answerConversionReview(resources, review),

@@ -1,4 +1,4 @@
-// What `kubectl get` and `kubectl scale` read from an object.
+// What `kubectl get`, field selectors and `kubectl scale` read from an object.
 import { resolvePath } from "./schema/json-path.ts";
 import { refuse, type Structural } from "./schema/structural.ts";
 
@@ -11,6 +11,10 @@ export interface Column {
   readonly priority?: number;
   /** Taken from the schema by default. A `date` shows as an age. */
   readonly type?: "string" | "integer" | "number" | "boolean" | "date";
+  /** A hint for clients, such as `int32`. */
+  readonly format?: string;
+  /** Takes a path that Trimtab cannot find in the schema. */
+  readonly unchecked?: boolean;
 }
 
 /** The paths behind `kubectl scale` and autoscalers. */
@@ -26,10 +30,13 @@ export interface Scale {
 export interface PrinterColumn {
   readonly name: string;
   readonly type: string;
+  readonly format?: string;
   readonly jsonPath: string;
   readonly description?: string;
   readonly priority?: number;
 }
+
+const MAX_SELECTABLE = 8;
 
 const TEXT: Structural = { type: "string" };
 const TIME: Structural = { type: "string", format: "date-time" };
@@ -52,11 +59,13 @@ const METADATA: Structural = {
 
 export function printerColumns(columns: Readonly<Record<string, string | Column>>, root: Structural): PrinterColumn[] {
   const object = { properties: { ...root.properties, metadata: METADATA } };
-  const withAge = { ...columns, Age: columns.Age ?? ".metadata.creationTimestamp" };
+  const hasAge = Object.keys(columns).some((name) => name.toLowerCase() === "age");
+  const withAge = hasAge ? columns : { ...columns, Age: ".metadata.creationTimestamp" };
   return Object.entries(withAge).map(([name, column]) => {
-    const { path, type, description, priority }: Column = typeof column === "string" ? { path: column } : column;
-    const field = resolvePath(object, path, `columns.${name}`);
-    return { name, type: type ?? columnType(field), jsonPath: path, description, priority };
+    const { path, type, format, description, priority, unchecked }: Column =
+      typeof column === "string" ? { path: column } : column;
+    const field = unchecked ? {} : resolvePath(object, path, `columns.${name}`);
+    return { name, type: type ?? columnType(field), format, jsonPath: path, description, priority };
   });
 }
 
@@ -65,10 +74,25 @@ function columnType({ type, format }: Structural): string {
   return type === "integer" || type === "number" || type === "boolean" ? type : "string";
 }
 
+export function checkSelectable(paths: readonly string[], root: Structural): void {
+  if (paths.length > MAX_SELECTABLE || new Set(paths).size < paths.length)
+    refuse("selectableFields", `there may be ${MAX_SELECTABLE} at most, each named once.`);
+  for (const path of paths) {
+    if (/^\.metadata\b/.test(path))
+      refuse(
+        "selectableFields",
+        `${path} cannot be one. The name and namespace are always selectable, and so are labels.`,
+      );
+    const { type = "" } = resolvePath(root, path, "selectableFields");
+    if (!["string", "integer", "boolean"].includes(type) || /[[\\]/.test(path))
+      refuse("selectableFields", `${path} must be a string, an integer or a boolean, and in no list.`);
+  }
+}
+
 export function checkScale({ specReplicas, statusReplicas, selector }: Scale, root: Structural): void {
   const check = (option: string, path: string, under: string[], type: string): void => {
     const field = resolvePath(root, path, `scale.${option}`);
-    if (field.type !== type || /[[\\]/.test(path) || !under.some((part) => path.startsWith(`.${part}.`))) {
+    if ((field.type ?? type) !== type || /[[\\]/.test(path) || !under.some((part) => path.startsWith(`.${part}.`))) {
       refuse(
         `scale.${option}`,
         `${path} must be a field of type ${type} under .${under.join(" or .")}, and in no list.`,

@@ -18,6 +18,7 @@ export interface KindNames<Group extends string, Version extends string, Name ex
   readonly scope?: S;
 }
 
+const APPROVAL = "api-approved.kubernetes.io";
 const MAX_KIND_LENGTH = 63 - "List".length;
 
 export function kindFromNames(names: KindNames<string, string, string, Scope>): Kind {
@@ -29,18 +30,24 @@ export function checkIdentity({ group, version, kind, plural, scope }: Kind): vo
   if (!DNS_SUBDOMAIN.test(group) || !String(group).includes(".") || `${plural}.${group}`.length > 253) {
     refuse("group", `"${group}" must be a domain in lower case with at least one dot, such as web.example.com.`);
   }
-  if (/(^|\.)(k8s|kubernetes)\.io$/.test(group)) {
-    refuse(
-      "group",
-      `"${group}" is reserved for Kubernetes. Use a domain of your own, or defineKind() for a kind that exists.`,
-    );
-  }
   if (!/^[A-Z][A-Za-z0-9]*$/.test(kind) || kind.length > MAX_KIND_LENGTH) {
     refuse("kind", `"${kind}" must be in CamelCase, with at most ${MAX_KIND_LENGTH} letters and digits.`);
   }
   if (scope !== "Namespaced" && scope !== "Cluster") refuse("scope", `"${scope}" must be Namespaced or Cluster.`);
   checkLabels("version", [version]);
   checkLabels("plural", [plural]);
+}
+
+/** The API server takes a CRD in one of Kubernetes' own groups only with this annotation. */
+export function checkApproval(group: string, annotations: Readonly<Record<string, string>> = {}): void {
+  const approval = annotations[APPROVAL] ?? "";
+  if (!/(^|\.)(k8s|kubernetes)\.io$/.test(group) || /^(unapproved|\w+:\/\/[^/])/.test(approval)) return;
+  refuse(
+    "group",
+    `"${group}" is reserved for Kubernetes. Use a domain of your own, or defineKind() for a kind that exists. ` +
+      `If the group is yours, set "${APPROVAL}" in crdMetadata.annotations to the URL of its approval, ` +
+      'or to a reason that starts with "unapproved".',
+  );
 }
 
 export function checkLabels(option: string, names: readonly string[]): void {

@@ -21,16 +21,20 @@ export interface Parsed<T> {
   readonly problems: readonly Problem[];
 }
 
-/** Runs the schemas of the spec and the name, refinements included. It never throws. */
+/** Runs the schemas of the spec, the name and any other fields, refinements included. It never throws. */
 export function parseObject<T extends KubeObject>(resource: Resource<T>, stored: KubeObject): Parsed<T> {
-  const { spec, nameSchema } = resource["~definition"];
+  const { spec, nameSchema, fields } = resource["~definition"];
   const given = valueAt(stored, ["spec"]);
   let result = run(spec, given, "spec");
   // Unknown fields and nulls, which an older or newer CRD may have let in, are no problem.
   if (result.problems.length > 0) result = run(spec, settle(spec, given) ?? settle(spec, {}), "spec");
   const nameProblems = nameSchema ? run(nameSchema, stored.metadata.name, "metadata.name").problems : [];
+  const fieldProblems = fields ? run(fields, settle(fields, stored), "").problems : [];
   const object: KubeObject & { spec: unknown } = { ...stored, spec: result.value };
-  return { object: deepFreeze(object as KubeObject as T), problems: [...nameProblems, ...result.problems] };
+  return {
+    object: deepFreeze(object as KubeObject as T),
+    problems: [...nameProblems, ...result.problems, ...fieldProblems],
+  };
 }
 
 /** `schema.safeParse`, in which a large integer is checked as the nearest number, and comes out with all its digits. */
@@ -63,7 +67,7 @@ function run(schema: z.ZodType, value: unknown, root: string): { value: unknown;
     const result = safeParse(schema, value);
     if (result.success) return { value: result.data, problems: [] };
     const problems = result.error.issues.map((issue) => ({
-      path: z.core.toDotPath([...root.split("."), ...issue.path]),
+      path: z.core.toDotPath([...root.split(".").filter(Boolean), ...issue.path]),
       message: isMalformed(issue) && valueAt(value, issue.path as string[]) === undefined ? "Required" : issue.message,
       malformed: isMalformed(issue),
     }));

@@ -10,14 +10,23 @@ type StatusFields<Status> = [Status] extends [never]
     ? unknown
     : Partial<z.output<Status>>;
 
-type StatusOf<Status> = DeepReadonly<StatusFields<Status> & CommonStatus>;
+type OwnNames<Status> = [Status] extends [never] ? never : Status extends { shape: infer Shape } ? keyof Shape : never;
+
+type AddedFields<Status> = [OwnNames<Status> & keyof CommonStatus] extends [never]
+  ? CommonStatus
+  : Omit<CommonStatus, OwnNames<Status>>;
+
+type StatusOf<Status> = DeepReadonly<StatusFields<Status> & AddedFields<Status>>;
+
+export type OtherFields<Fields> = [OwnNames<Fields>] extends [never] ? unknown : DeepReadonly<z.output<Fields>>;
+
+export type OtherInput<Fields> = [OwnNames<Fields>] extends [never] ? unknown : DeepReadonly<z.input<Fields>>;
 
 export type Body<Spec, Status> = { readonly spec: DeepReadonly<z.output<Spec>>; readonly status?: StatusOf<Status> };
 
-export type InputBody<Spec> =
-  Record<never, never> extends z.input<Spec>
-    ? { readonly spec?: DeepReadonly<z.input<Spec>> }
-    : { readonly spec: DeepReadonly<z.input<Spec>> };
+export type InputBody<Spec> = [Extract<Record<never, never> | undefined, z.input<Spec>>] extends [never]
+  ? { readonly spec: DeepReadonly<z.input<Spec>> }
+  : { readonly spec?: DeepReadonly<z.input<Spec>> };
 
 /** A version's own status, or else the hub's. */
 export type StatusFor<Statuses, V, HubStatus> = V extends keyof Statuses

@@ -1,10 +1,10 @@
-// The versions beside the hub.
+// One version of a resource, and what the others take from the hub.
 import type * as z from "zod";
 import { UsageError } from "../base/errors.ts";
-import { type Column, checkScale, printerColumns, type Scale } from "./columns.ts";
+import { type Column, checkScale, checkSelectable, printerColumns, type Scale } from "./columns.ts";
 import { checkLabels } from "./kind-names.ts";
 import type { Converter, VersionDefinition } from "./resource.ts";
-import { rootSchema } from "./root-schema.ts";
+import { type RootOptions, rootSchema } from "./root-schema.ts";
 import { conflicts } from "./schema/compare.ts";
 import { checkRules } from "./schema/rule-checks.ts";
 import { type Rule, refuse, type Structural } from "./schema/structural.ts";
@@ -13,8 +13,14 @@ import { statusSchema } from "./status-schema.ts";
 export interface VersionSettings {
   /** By default, those of the hub's columns whose fields this version has. */
   readonly columns?: Readonly<Record<string, string | Column>>;
-  /** By default the hub's, if this version has its fields. */
-  readonly scale?: Scale;
+  /** By default the hub's, if this version has its fields. `false` is for none. */
+  readonly scale?: Scale | false;
+  /** By default, those of the hub's that this version has. */
+  readonly selectableFields?: readonly string[];
+  /** The hub's by default. */
+  readonly statusSubresource?: boolean;
+  /** The hub's by default. */
+  readonly description?: string;
   /** By default, those of the hub's rules whose fields this version has. */
   readonly rules?: readonly Rule[];
   /** Clients that use this version get a warning: this text, or the API server's own. */
@@ -30,10 +36,9 @@ export interface VersionOptions extends VersionSettings {
   readonly fromHub?: Converter;
 }
 
-interface HubOptions extends Pick<VersionOptions, "status" | "columns" | "scale" | "rules"> {
+interface HubOptions extends RootOptions, VersionSettings {
   readonly version: string;
-  readonly nameSchema?: z.ZodType;
-  readonly description?: string;
+  readonly conversion?: "Webhook" | "None";
 }
 
 const MAX_WARNING_BYTES = 256;
@@ -47,7 +52,11 @@ export function otherVersions(
   return Object.entries(versions).map(([name, options]) => {
     if (name === hub.version) refuse("versions", `${name} is the hub, which the top level defines. Leave it out here.`);
     try {
-      const version = versionOf(name, options, hub);
+      const version = versionOf(name, withInherited(options, hub));
+      if (hub.conversion === "None") {
+        if (version.toHub ?? version.fromHub) refuse("conversion", 'with "None", no converter runs. Leave one out.');
+        return version;
+      }
       if (!version.toHub) checkCarriesOver(version.schema, hubSchema, hub.version, "toHub");
       if (!version.fromHub) checkCarriesOver(hubSchema, version.schema, name, "fromHub");
       return version;
@@ -58,33 +67,54 @@ export function otherVersions(
   });
 }
 
-function versionOf(name: string, options: VersionOptions, hub: HubOptions): VersionDefinition {
-  const { spec, deprecated, served = true, toHub, fromHub } = options;
+export function versionOf(name: string, options: VersionOptions & RootOptions): VersionDefinition {
+  const { spec, deprecated, served = true, statusSubresource = true, selectableFields = [], toHub, fromHub } = options;
   if (typeof deprecated === "string" && !isWarning(deprecated)) {
     refuse("deprecated", `a warning is one line of 1 to ${MAX_WARNING_BYTES} bytes, with plain spaces.`);
   }
-  const status = statusSchema(options.status ?? hub.status);
-  const root = { spec, nameSchema: hub.nameSchema, description: hub.description };
-  const fields = rootSchema(root, status);
-  const rules =
-    options.rules ??
-    hub.rules?.filter((rule) => fits(() => checkRules({ ...fields, "x-kubernetes-validations": [rule] })));
-  const schema = rootSchema({ ...root, rules }, status);
-  const scale =
-    options.scale ?? (hub.scale && fits(() => checkScale(hub.scale as Scale, schema)) ? hub.scale : undefined);
+  const status = statusSchema(options);
+  const schema = rootSchema(options, status);
+  const scale = options.scale || undefined;
   if (scale) checkScale(scale, schema);
-  const inherited = Object.entries(hub.columns ?? {}).filter(([heading, column]) =>
-    fits(() => printerColumns({ [heading]: column }, schema)),
+  checkSelectable(selectableFields, schema);
+  const columns = printerColumns(options.columns ?? {}, schema);
+  const parts = { spec, status, statusSubresource, schema, columns, selectableFields, scale };
+  return { name, served, deprecated, ...parts, toHub, fromHub };
+}
+
+/** A version's options, with those of the hub's that it leaves out and that suit its fields. */
+function withInherited(own: VersionOptions, hub: HubOptions): VersionOptions & RootOptions {
+  const root = {
+    spec: own.spec,
+    status: own.status ?? hub.status,
+    statusSubresource: own.statusSubresource ?? hub.statusSubresource,
+    description: own.description ?? hub.description,
+    fields: hub.fields,
+    nameSchema: hub.nameSchema,
+  };
+  const schema = rootSchema(root, statusSchema(root));
+  const { scale, rules, columns = {}, selectableFields } = hub;
+  const suited = Object.entries(columns).filter(([name, column]) =>
+    fits(() => printerColumns({ [name]: column }, schema)),
   );
-  const columns = printerColumns(options.columns ?? Object.fromEntries(inherited), schema);
-  return { name, served, deprecated, spec, status, schema, columns, scale, toHub, fromHub };
+  return {
+    ...own,
+    ...root,
+    rules:
+      own.rules ?? rules?.filter((rule) => fits(() => checkRules({ ...schema, "x-kubernetes-validations": [rule] }))),
+    scale: own.scale ?? (scale && fits(() => checkScale(scale, schema)) && scale),
+    columns: own.columns ?? Object.fromEntries(suited),
+    selectableFields:
+      own.selectableFields ?? selectableFields?.filter((path) => fits(() => checkSelectable([path], schema))),
+  };
 }
 
 function isWarning(text: string): boolean {
   return /^([^\p{C}\p{Z}]| )+$/u.test(text) && Buffer.byteLength(text) <= MAX_WARNING_BYTES;
 }
 
-function fits(check: () => unknown): boolean {
+/** Whether the check passes, where it would else refuse. */
+export function fits(check: () => unknown): boolean {
   try {
     check();
     return true;

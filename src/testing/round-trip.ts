@@ -3,7 +3,7 @@ import fc from "fast-check";
 import * as z from "zod";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { canonicalJson, isObject, jsonCopy, valueAt } from "../base/json.ts";
-import { hasSeveralVersions, type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
+import { isConverted, type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
 import { fieldOf } from "../resource/schema/compare.ts";
 import type { Structural } from "../resource/schema/structural.ts";
 import { differences } from "../webhook/conversion/changes.ts";
@@ -27,7 +27,8 @@ export interface RoundTripOptions {
  */
 export function checkRoundTrips(resource: Resource, options: RoundTripOptions = {}): void {
   const { seed = 1, runs = 100, lossy = [] } = options;
-  if (!hasSeveralVersions(resource)) throw new UsageError(`${resource.kind} has one version, so nothing is converted.`);
+  if (!isConverted(resource))
+    throw new UsageError(`${resource.kind} has one version or conversion: "None", so nothing is converted.`);
   if (!Number.isInteger(runs) || runs < 1) throw new UsageError(`runs must be a whole number above 0, not ${runs}.`);
   const [hub, ...others] = versionsOf(resource);
   const check = (from: VersionDefinition, to: VersionDefinition): void => {

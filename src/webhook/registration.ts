@@ -8,7 +8,7 @@ import { MutatingWebhookConfiguration, ValidatingWebhookConfiguration } from "..
 import { CustomResourceDefinition } from "../kinds/apiextensions.ts";
 import { type Kind, resourceName } from "../object/kind.ts";
 import type { KubeObject } from "../object/metadata.ts";
-import { hasSeveralVersions } from "../resource/resource.ts";
+import { isConverted } from "../resource/resource.ts";
 import type { OperatorWebhooks } from "./admission/hooks.ts";
 import {
   type ClientConfig,
@@ -41,9 +41,7 @@ export function targetsOf({ name, resources }: OperatorWebhooks): Target[] {
   return [
     { kind: MutatingWebhookConfiguration, name: mutating },
     { kind: ValidatingWebhookConfiguration, name: validating },
-    ...resources
-      .filter(hasSeveralVersions)
-      .map((each) => ({ kind: CustomResourceDefinition, name: resourceName(each) })),
+    ...resources.filter(isConverted).map((each) => ({ kind: CustomResourceDefinition, name: resourceName(each) })),
   ];
 }
 

@@ -7,5 +7,5 @@ test("an API server accepts the CRD and the sample", async () => {
   onTestFinished(() => cluster.stop());
 
   await cluster.kubectl(["apply", "--filename", "config/samples/__file__.yaml"]);
-  expect(await cluster.client.get(__Type__, "sample")).toBeDefined();
+  expect(await cluster.client.get(__Type__, __sampleName__)).toBeDefined();
 });

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { addCommand } from "../command.ts";
 
 const API = "trimtab create api --group web --version v1 --kind Site";
@@ -14,13 +14,23 @@ export function addCreate(program: Command): void {
     API,
     "trimtab create api --group web --version v2 --kind Site",
     "trimtab create api --group apps --version v1 --kind Deployment --resource=false",
+    "trimtab create api --from-crd crd.yaml",
   );
-  withKind(api)
+  const fromCrd = new Option("--from-crd <file>", "take the kinds from the CRDs in a file, or only the --kind given");
+  withKind(api, false)
+    .addOption(fromCrd.conflicts(["group", "plural", "namespaced", "resource"]))
     .option("--plural <name>", "the plural, if it is irregular")
     .option("--namespaced [boolean]", "false makes the kind cluster-scoped", toBoolean, true)
     .option("--resource [boolean]", "false adds a controller for a kind that exists", toBoolean, true)
     .option("--controller [boolean]", "false adds the kind alone", toBoolean, true)
-    .action(async (options) => (await import("../scaffold/create-api.ts")).createApi(options));
+    .action(async (options) => {
+      if (options.fromCrd !== undefined) return (await import("../scaffold/from-crd/create.ts")).createFromCrd(options);
+      const missing = api.options.find(
+        (option) => /^--(version|kind)$/.test(option.long ?? "") && !options[option.name()],
+      );
+      if (missing) api.error(`error: required option '${missing.flags}' not specified`);
+      return (await import("../scaffold/create-api.ts")).createApi(options);
+    });
 
   withKind(addCommand(create, "webhook", "add defaulting, validation or conversion to a kind", WEBHOOK))
     .option("--defaulting [boolean]", "fill in fields", toBoolean)
@@ -30,11 +40,11 @@ export function addCreate(program: Command): void {
     .action(async (options) => (await import("../scaffold/create-webhook.ts")).createWebhook(options));
 }
 
-function withKind(command: Command): Command {
+function withKind(command: Command, isRequired = true): Command {
   return command
     .option("--group <group>", "the API group, without the project's domain")
-    .requiredOption("--version <version>", "such as v1 or v1alpha1")
-    .requiredOption("--kind <Kind>", "in CamelCase");
+    .addOption(new Option("--version <version>", "such as v1 or v1alpha1").makeOptionMandatory(isRequired))
+    .addOption(new Option("--kind <Kind>", "in CamelCase").makeOptionMandatory(isRequired));
 }
 
 function toBoolean(text: string): boolean {

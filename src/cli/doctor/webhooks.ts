@@ -7,7 +7,7 @@ import { ApiError, hasCode } from "../../client/errors.ts";
 import { type Kind, resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import { formatSelector } from "../../object/selector.ts";
-import { hasSeveralVersions, isResource, type Resource } from "../../resource/resource.ts";
+import { isConverted, isResource, type Resource } from "../../resource/resource.ts";
 import { manifestFiles, readManifests, SAMPLES } from "../../testing/read-manifests.ts";
 import { type Hook, hooksOf, servesWebhooks, validatesWrites } from "../../webhook/admission/hooks.ts";
 import { configurationsFor, WEBHOOK_PORT } from "../../webhook/configurations.ts";
@@ -39,7 +39,7 @@ export async function checkWebhooks(patient: Patient): Promise<Result[]> {
       ),
     ),
     ...operator.resources
-      .filter((resource) => hasSeveralVersions(resource) && isRegistered(resourceName(resource)))
+      .filter((resource) => isConverted(resource) && isRegistered(resourceName(resource)))
       .map((resource) => tryConversion(patient, resource, registered)),
   ]);
   // One dead server fails every webhook for the same reason.

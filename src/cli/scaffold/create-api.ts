@@ -1,6 +1,6 @@
 import { UsageError } from "../../base/errors.ts";
 import { assertProject } from "../project/load.ts";
-import { exists, Plan } from "./plan.ts";
+import { Plan } from "./plan.ts";
 import { register } from "./register.ts";
 import { existingKind, type KindOptions, ownKind, type Subject } from "./subject.ts";
 import { render } from "./templates.ts";
@@ -21,13 +21,16 @@ export function createApi(options: ApiOptions): void {
   if (!options.resource) addController(plan, subject);
   else if (subject.origin === "new") addKind(plan, subject, options);
   else addVersion(plan, subject);
-  plan.note(`Next:${exists("node_modules/.bin/vitest") ? "" : "\n  npm install"}\n  npm test\n  make manifests`);
+  plan.noteNext("npm test", "make manifests");
   plan.write();
 }
 
 function addKind(plan: Plan, { file, type, prefix, values }: Subject, { plural, controller }: ApiOptions): void {
   const create = (path: string, template: string): void =>
-    plan.create(path, render(`api/${template}`, { ...values, ownPlural: plural !== undefined }));
+    plan.create(
+      path,
+      render(`api/${template}`, { ...values, ownPlural: plural !== undefined, sampleName: '"sample"' }),
+    );
   create(`src/${file}.ts`, "resource.ts");
   create(`config/samples/${file}.yaml`, "sample.yaml");
   if (controller) {

@@ -36,6 +36,10 @@ export class Plan {
     this.#notes.push(text);
   }
 
+  noteNext(...commands: string[]): void {
+    this.note(["Next:", ...(exists("node_modules/.bin/vitest") ? [] : ["npm install"]), ...commands].join("\n  "));
+  }
+
   write(): void {
     this.#check();
     for (const [path, content] of this.#created) {

@@ -3,7 +3,7 @@ import { runInNewContext } from "node:vm";
 import { UsageError } from "../../base/errors.ts";
 import { toYaml } from "../../base/yaml/write.ts";
 import type { Kind } from "../../object/kind.ts";
-import { checkIdentity, kindFromNames } from "../../resource/kind-names.ts";
+import { checkApproval, checkIdentity, kindFromNames } from "../../resource/kind-names.ts";
 import { findBuiltIn } from "./built-in.ts";
 import { readPackageFile } from "./package-file.ts";
 import { exists, type Plan } from "./plan.ts";
@@ -34,25 +34,27 @@ export interface Subject {
 }
 
 /** Names that the templates need for other things, beside JavaScript's own. */
-const TAKEN = ["ConfigMap", "InputOf", "ObjectOf", "Result", "Operator"];
+const TAKEN = ["ConfigMap", "InputOf", "ObjectOf", "Result", "Operator", "TerminalError"];
 
 /** A kind of this project's own group, whether or not it is defined yet. */
 export function ownKind(plan: Plan, options: KindOptions): Subject {
   const { version, plural, group: given = "" } = options;
   const domain = readPackageFile(plan).trimtab?.domain ?? "";
-  const isWhole = `.${given}`.endsWith(`.${domain}`);
+  const { file, type } = namesInCode(options.kind);
+  const path = `src/${file}.ts`;
+  const text = /^\w+$/.test(options.kind) && exists(path) ? plan.read(path) : "";
+  const defined = propertiesOf(text, optionsOf(text, "defineResource"));
+  // A kind that came from a CRD may be outside the project's domain.
+  const isWhole = `.${given}`.endsWith(`.${domain}`) || given === stringOf(defined?.get("group"));
   const group = (isWhole ? [given] : [given, domain]).filter(Boolean).join(".");
   const scope = options.namespaced === false ? "Cluster" : "Namespaced";
   const kind = kindFromNames({ group, version, kind: options.kind, plural, scope });
   checkIdentity(kind);
-  const isTaken = TAKEN.includes(kind.kind) || runInNewContext("(name) => name in globalThis")(kind.kind);
-  const type = isTaken ? `${kind.kind}Resource` : kind.kind;
-  const file = kind.kind === "Operator" ? "operator-resource" : wordsOf(kind.kind).join("-");
-  const path = `src/${file}.ts`;
-  const text = exists(path) ? plan.read(path) : "";
-  if (!text.includes("defineResource(")) return subjectOf(plan, { kind, origin: "new", file, type });
+  if (!text.includes("defineResource(")) {
+    checkApproval(group);
+    return newKind(plan, kind);
+  }
 
-  const defined = propertiesOf(text, optionsOf(text, "defineResource"));
   const [theirGroup = group, theirKind = kind.kind] = ["group", "kind"].map((key) => stringOf(defined?.get(key)));
   if (theirGroup !== group || theirKind !== kind.kind) {
     throw new UsageError(`${path} defines ${theirKind} in ${theirGroup}, not ${kind.kind} in ${group}. Check --group.`);
@@ -64,6 +66,18 @@ export function ownKind(plan: Plan, options: KindOptions): Subject {
     file,
     type,
   });
+}
+
+export function newKind(plan: Plan, kind: Kind): Subject {
+  return subjectOf(plan, { kind, origin: "new", ...namesInCode(kind.kind) });
+}
+
+function namesInCode(kind: string): Pick<Subject, "file" | "type"> {
+  const isTaken = TAKEN.includes(kind) || runInNewContext("(name) => name in globalThis")(kind);
+  return {
+    file: kind === "Operator" ? "operator-resource" : wordsOf(kind).join("-"),
+    type: isTaken ? `${kind}Resource` : kind,
+  };
 }
 
 /** A kind that this project defines, or else a built-in one. `--group batch --kind CronJob` can mean either. */

@@ -8,7 +8,7 @@ import type { Change } from "../../cache/store.ts";
 import { isSecret, type Kind } from "../../object/kind.ts";
 import { type KubeObject, keyOf, type ObjectKey } from "../../object/metadata.ts";
 import { type Requirement, requirementsOf } from "../../object/selector.ts";
-import { isResource } from "../../resource/resource.ts";
+import { isResource, selectableFieldsOf } from "../../resource/resource.ts";
 import { isOfOtherOperator, OWNER_LABEL } from "../children/ownership.ts";
 import type { ControllerDefinition, Role } from "../define-controller.ts";
 import type { Connection, Environment } from "../environment.ts";
@@ -114,10 +114,18 @@ export class View {
   queryFor(filter: ListFilter): Query {
     const namespace = this.kind.scope === "Cluster" ? undefined : filter.namespace;
     const labels = requirementsOf(filter.labels);
-    if (!filter.index) return queryFor(namespace, labels);
+    const { fields } = filter;
+    for (const [path, value] of Object.entries(fields ?? {})) {
+      if (typeof value !== "string") throw new TypeError(`The value for the field "${path}" must be text.`);
+      if (selectableFieldsOf(this.kind).includes(path)) continue;
+      throw new TypeError(
+        `${this.kind.kind} cannot be listed by "${path}". Add it to a resource's selectableFields, or declare an index: watch(${this.kind.kind}, { indexes }).`,
+      );
+    }
+    if (!filter.index) return queryFor(namespace, labels, fields);
     const [name, value] = filter.index;
     const index = this.#indexes.get(name);
-    if (index) return { index, value, namespace, labels };
+    if (index) return { index, value, namespace, labels, fields };
     throw new TypeError(`${this.kind.kind} has no index "${name}". Declare it: watch(${this.kind.kind}, { indexes }).`);
   }
 }

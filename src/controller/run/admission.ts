@@ -60,7 +60,7 @@ function wasAccepted(run: Run): boolean {
   // On another party's kind, `status.observedGeneration` may be that party's, and says nothing of our rules.
   const ours = isResource(kind) ? resource.status : status === "ready" ? conditionOf(resource, "Ready") : undefined;
   const { generation } = resource.metadata;
-  const current = generation !== undefined && ours?.observedGeneration === generation;
+  const current = generation !== undefined && String(ours?.observedGeneration) === String(generation);
   const unchecked = conditionOf(resource, "Reconciling")?.reason === AdmissionError.reason;
   return current && !unchecked && conditionOf(resource, "Stalled")?.reason !== INVALID_SPEC;
 }

@@ -136,7 +136,7 @@ async function listLive(
       kind,
       namespace,
       labels: [...labels, ...(query.labels ?? [])],
-      fields: view.options.fields,
+      fields: query.fields ? { ...query.fields, ...view.options.fields } : view.options.fields,
       metadataOnly: isMetadataOnly(kind),
       managedFields: view.role === "shares",
     };

@@ -24,6 +24,7 @@ export function withChanges(
   changes: ConditionChanges,
   generationOver: (stored: number | undefined, type: string) => number | undefined,
   now: Date,
+  fit: (condition: Condition, old: Condition | undefined) => Condition = (condition) => condition,
 ): Condition[] {
   const conditions = new Map(stored.map((condition) => [condition.type, condition]));
   for (const [type, state] of changes) {
@@ -40,7 +41,7 @@ export function withChanges(
       lastTransitionTime: old?.status === state.status ? old.lastTransitionTime : timestamp(now),
       ...(generation === undefined ? {} : { observedGeneration: generation }),
     };
-    conditions.set(type, extended(old ?? {}, changed));
+    conditions.set(type, fit(extended(old ?? {}, changed), old));
   }
   return [...conditions.values()];
 }

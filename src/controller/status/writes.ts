@@ -3,8 +3,9 @@ import type { JsonObject } from "../../base/json.ts";
 import { applyMergePatch, createMergePatch } from "../../base/merge-patch.ts";
 import type { Client } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
-import type { CommonStatus } from "../../object/conditions.ts";
+import type { CommonStatus, Condition } from "../../object/conditions.ts";
 import { isNewer, type KubeObject } from "../../object/metadata.ts";
+import { fitCondition, fitGeneration } from "../../resource/own-status.ts";
 import { isResource } from "../../resource/resource.ts";
 import type { ControllerParts, Run } from "../run/run.ts";
 import { type ConditionChanges, withChanges } from "./conditions.ts";
@@ -59,24 +60,28 @@ function refusesGeneration(error: unknown): boolean {
 
 function patchFor({ controller }: Run, current: KubeObject, change: StatusChange): JsonObject | undefined {
   const stored = (current as { status?: CommonStatus & JsonObject }).status ?? {};
+  const { kind } = controller.definition;
+  const ours = isResource(kind) ? kind["~definition"] : undefined;
+  const now = controller.env.clock.date();
   const patchAt = (generationOver: (stored: unknown) => number | undefined): JsonObject | undefined => {
     const next = applyMergePatch(stored, change.fields) as JsonObject;
     const conditions = withChanges(
       stored.conditions ?? [],
       change.conditions,
       (old, type) => (change.generationOnlyFor?.includes(type) === false ? undefined : generationOver(old)),
-      controller.env.clock.date(),
+      now,
+      ours && ((condition, old): Condition => fitCondition(ours, condition, old, now)),
     );
     if (conditions.length > 0 || stored.conditions) next.conditions = conditions;
     const takesNumber = typeof stored.observedGeneration !== "string" && !refusedGeneration.has(controller);
-    const generation = change.observed && takesNumber ? generationOver(stored.observedGeneration) : undefined;
-    if (generation !== undefined) next.observedGeneration = generation;
+    const generation = change.observed && (ours || takesNumber) ? generationOver(stored.observedGeneration) : undefined;
+    if (generation !== undefined) next.observedGeneration = ours ? fitGeneration(ours, generation) : generation;
     return createMergePatch(stored, next);
   };
   // Another party's kind may have no `observedGeneration`, in the status or in a condition, and the server then drops
   // it. So where one is missing, it is sent along with other changes, but is never the only reason for a write.
   const wherePresent = (old: unknown): number | undefined => (old === undefined ? undefined : change.generation);
-  if (!isResource(controller.definition.kind) && !patchAt(wherePresent)) return undefined;
+  if (!ours && !patchAt(wherePresent)) return undefined;
   return patchAt(() => change.generation);
 }
 

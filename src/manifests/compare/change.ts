@@ -1,3 +1,4 @@
+import { isObject } from "../../base/json.ts";
 import type { Structural } from "../../resource/schema/structural.ts";
 
 /** `unknown` may break, and so counts as breaking. */
@@ -21,10 +22,6 @@ export interface CrdSchema extends Omit<Structural, "items" | "properties" | "ad
   items?: CrdSchema;
   properties?: Record<string, CrdSchema>;
   additionalProperties?: CrdSchema | boolean;
-  minProperties?: number;
-  oneOf?: CrdSchema[];
-  not?: CrdSchema;
-  "x-kubernetes-embedded-resource"?: boolean;
 }
 
 export const ANY_VALUE: CrdSchema = { nullable: true, "x-kubernetes-preserve-unknown-fields": true };
@@ -38,6 +35,19 @@ export function otherFieldsOf(schema: CrdSchema): CrdSchema | undefined {
   const { additionalProperties: others } = schema;
   if (others && others !== true) return others;
   return others || schema["x-kubernetes-preserve-unknown-fields"] ? ANY_VALUE : undefined;
+}
+
+/** The value with the defaults that the API server would fill in. */
+export function withDefaults(given: unknown, schema: CrdSchema | undefined): unknown {
+  const value = given === undefined ? (schema?.default ?? undefined) : given;
+  if (Array.isArray(value)) return value.map((item) => withDefaults(item, schema?.items));
+  if (!schema || !isObject(value)) return value;
+  const names = new Set([...Object.keys(value), ...Object.keys(schema.properties ?? {})]);
+  const fields = [...names].map((name) => {
+    const child = Object.hasOwn(value, name) ? value[name] : undefined;
+    return [name, withDefaults(child, fieldOf(schema, name) ?? otherFieldsOf(schema))];
+  });
+  return Object.fromEntries(fields.filter(([, child]) => child !== undefined));
 }
 
 export function hasDefault(schema: CrdSchema | undefined): boolean {

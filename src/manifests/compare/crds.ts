@@ -1,7 +1,7 @@
 // Finds what a new release of some CRDs would do to the objects and clients of the old one.
 
 import type { Crd } from "../crd.ts";
-import type { Change, CrdSchema, Report } from "./change.ts";
+import { type Change, type CrdSchema, fieldOf, otherFieldsOf, type Report } from "./change.ts";
 import { compareSchemas } from "./schemas.ts";
 
 /** A CRD from a file, or from a cluster, which also knows the versions that objects are stored in. */
@@ -81,7 +81,11 @@ function compareVersions(before: Version, after: Version, report: Report): void 
   if (!before.storage && after.storage) report("compatible", "version is now the storage version");
   if (!before.deprecated && after.deprecated) report("compatible", "version is now deprecated");
   const [old, current] = [before.subresources ?? {}, after.subresources ?? {}];
-  if (!old.status && current.status) report("breaking", "subresource status added, so other writes now ignore status");
+  if (!old.status && current.status) {
+    const hadStatus = fieldOf(schemaOf(before), "status") ?? otherFieldsOf(schemaOf(before));
+    if (hadStatus) report("breaking", "subresource status added, so other writes now ignore status");
+    else report("compatible", "new subresource status");
+  }
   if (old.status && !current.status) report("breaking", "subresource status removed");
   if (old.scale && current.scale) {
     for (const name of ["specReplicasPath", "statusReplicasPath", "labelSelectorPath"] as const) {

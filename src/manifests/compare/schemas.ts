@@ -1,4 +1,4 @@
-import { fieldPath } from "../../resource/schema/structural.ts";
+import { fieldPath, HEAD_FIELDS } from "../../resource/schema/structural.ts";
 import { ANY_VALUE, type CrdSchema, fieldOf, hasDefault, otherFieldsOf, type Report } from "./change.ts";
 import { compareRules } from "./rules.ts";
 import { compareValues } from "./values.ts";
@@ -12,12 +12,22 @@ export function compareSchemas(before: CrdSchema, after: CrdSchema, at: ReportAt
   compare(withImplicitFields(before), withImplicitFields(after), "", at);
 }
 
+/** Whether two schemas of a field accept, default and merge the same values. */
+export function areAlike(one: CrdSchema, other: CrdSchema): boolean {
+  let alike = true;
+  compare(one, other, "", () => () => {
+    alike = false;
+  });
+  return alike;
+}
+
 /** Every object has these, whether or not its schema says so. */
 function withImplicitFields(root: CrdSchema): CrdSchema {
   const text: CrdSchema = { type: "string" };
   const names = { name: text, generateName: text, ...fieldOf(root, "metadata")?.properties };
   const metadata: CrdSchema = { type: "object", properties: names };
-  return { ...root, properties: { apiVersion: text, kind: text, ...root.properties, metadata } };
+  const required = [...HEAD_FIELDS, ...(root.required ?? [])];
+  return { ...root, required, properties: { apiVersion: text, kind: text, ...root.properties, metadata } };
 }
 
 function typeOf(schema: CrdSchema): string {
@@ -54,7 +64,8 @@ function compareFields(before: CrdSchema, after: CrdSchema, parent: string, at: 
     const mustBeGiven = isRequired.has(name) && !hasDefault(current);
     if (mustBeGiven && !wasRequired.has(name)) report("breaking", old ? "field is now required" : "new required field");
     else if (current && !old) report("compatible", hasDefault(current) ? "new field, with a default" : "new field");
-    else if (wasRequired.has(name) && !isRequired.has(name)) report("compatible", "field is now optional");
+    else if (wasRequired.has(name) && !isRequired.has(name) && !hasDefault(old))
+      report("compatible", "field is now optional");
     // Where unknown fields were kept, objects may already hold a field of this name.
     const previous = old ?? otherFieldsOf(before);
     if (previous && current) compare(previous, current, path, at);

@@ -1,12 +1,21 @@
 // What one schema asks of its own value, apart from its fields, items and CEL rules.
+
+import { UsageError } from "../../base/errors.ts";
 import { canonicalJson } from "../../base/json.ts";
-import { type CrdSchema, hasDefault, type Report } from "./change.ts";
+import { toRe2 } from "../../resource/schema/pattern.ts";
+import { fromRe2 } from "../../resource/schema/re2.ts";
+import { NO_LIST } from "../../resource/schema/scalars.ts";
+import { INT_OR_STRING } from "../../resource/schema/structural.ts";
+import { type CrdSchema, type Report, withDefaults } from "./change.ts";
 
 const LOWER_BOUNDS = ["minimum", "minLength", "minItems", "minProperties"] as const;
 const UPPER_BOUNDS = ["maximum", "maxLength", "maxItems", "maxProperties"] as const;
 type Bound = (typeof LOWER_BOUNDS)[number] | (typeof UPPER_BOUNDS)[number];
 
-export function compareValues(before: CrdSchema, after: CrdSchema, report: Report): void {
+const INT32 = { minimum: -(2 ** 31), maximum: 2 ** 31 - 1 };
+
+export function compareValues(was: CrdSchema, is: CrdSchema, report: Report): void {
+  const [before, after] = was.format === is.format ? [withoutRestated(was), withoutRestated(is)] : [was, is];
   for (const bound of LOWER_BOUNDS) compareBound(bound, 1, before, after, report);
   for (const bound of UPPER_BOUNDS) compareBound(bound, -1, before, after, report);
   compareEnums(before, after, report);
@@ -15,15 +24,21 @@ export function compareValues(before: CrdSchema, after: CrdSchema, report: Repor
     if (show(old) !== show(current)) report(verdict, describe(name, show(old), show(current)));
   };
   const onlyIf = (harmless: unknown): "compatible" | "breaking" => (harmless ? "compatible" : "breaking");
-  if (hasDefault(before) || hasDefault(after)) changed("default", before.default, after.default, "breaking");
-  changed(
-    "pattern",
-    before.pattern,
-    after.pattern,
-    before.pattern && after.pattern ? "unknown" : onlyIf(!after.pattern),
-  );
+  if (show(withDefaults(undefined, before)) !== show(withDefaults(undefined, after)))
+    changed("default", before.default, after.default, "breaking");
+  if (before.pattern !== after.pattern && spelling(before.pattern) !== spelling(after.pattern))
+    changed(
+      "pattern",
+      before.pattern,
+      after.pattern,
+      before.pattern && after.pattern ? "unknown" : onlyIf(!after.pattern),
+    );
   const widened = before.format === "int32" && after.format === "int64";
-  changed("format", before.format, after.format, onlyIf(!after.format || widened));
+  // Every integer that the API server stores is an int64.
+  const formatOf = ({ type, format }: CrdSchema): string | undefined =>
+    format || (type === "integer" ? "int64" : undefined);
+  if (formatOf(before) !== formatOf(after))
+    changed("format", before.format, after.format, onlyIf(!after.format || widened));
   const divides = !after.multipleOf || (before.multipleOf && before.multipleOf % after.multipleOf === 0);
   changed("multipleOf", before.multipleOf, after.multipleOf, onlyIf(divides));
   changed("nullable", Boolean(before.nullable), Boolean(after.nullable), onlyIf(after.nullable));
@@ -36,6 +51,28 @@ export function compareValues(before: CrdSchema, after: CrdSchema, report: Repor
   });
   const old = merging(before);
   for (const [name, current] of Object.entries(merging(after))) changed(name, old[name], current, "breaking");
+}
+
+/** Trimtab adds checks that make the API server hold a value to its declared type and format. They say nothing new. */
+function withoutRestated(schema: CrdSchema): CrdSchema {
+  const result = { ...schema };
+  if (schema.type === "string") result.allOf = schema.allOf?.filter((part) => show(part) !== show(NO_LIST));
+  if (schema["x-kubernetes-int-or-string"] && show(schema.anyOf) === show(INT_OR_STRING)) result.anyOf = undefined;
+  if (schema.format !== "int32") return result;
+  if (schema.minimum === INT32.minimum && !schema.exclusiveMinimum) result.minimum = undefined;
+  if (schema.maximum === INT32.maximum && !schema.exclusiveMaximum) result.maximum = undefined;
+  return result;
+}
+
+/** The same text for patterns that differ only in how they write a character, as `[-a]` and `[\-a]` do. */
+function spelling(pattern: string | undefined): string | undefined {
+  const regex = pattern && fromRe2(pattern);
+  try {
+    return regex ? toRe2(regex, "") : pattern;
+  } catch (error) {
+    if (error instanceof UsageError) return pattern;
+    throw error;
+  }
 }
 
 function show(value: unknown): string {
@@ -62,7 +99,7 @@ function compareBound(bound: Bound, sign: 1 | -1, before: CrdSchema, after: CrdS
     return { limit: open ? Math.floor(limit) + 1 : Math.ceil(limit), open: false, text };
   };
   const [old, current] = [limitOf(before), limitOf(after)];
-  if (old.text === current.text) return;
+  if (old.limit === current.limit && old.open === current.open) return;
   const tighter = current.limit > old.limit || (current.limit === old.limit && current.open && !old.open);
   report(tighter ? "breaking" : "compatible", describe(bound, old.text, current.text));
 }

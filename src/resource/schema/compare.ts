@@ -1,8 +1,9 @@
 // What becomes of one version's fields when they are carried over to another by name.
-import { fieldPath, propertyOf, type Structural } from "./structural.ts";
+import { fieldPath, HEAD_FIELDS, isImplicitField, propertyOf, type Structural } from "./structural.ts";
 
 /** The schema of an object's field, or `undefined` if the API server would drop that field. */
 export function fieldOf(schema: Structural, name: string): Structural | undefined {
+  if (isImplicitField(schema, name)) return ANY;
   const keepsAny = schema["x-kubernetes-preserve-unknown-fields"] ? ANY : undefined;
   return propertyOf(schema, name) ?? schema.additionalProperties ?? keepsAny;
 }
@@ -14,7 +15,7 @@ export function droppedFields(from: Structural, to: Structural | undefined, path
   if (!to || !holdsType(from, to)) return [path];
   if (from.items) return droppedFields(from.items, to.items ?? ANY, `${path}[*]`);
   const named = Object.entries(from.properties ?? {})
-    .filter(([name]) => path !== "" || !["apiVersion", "kind", "metadata"].includes(name))
+    .filter(([name]) => path !== "" || !HEAD_FIELDS.includes(name))
     .flatMap(([name, field]) => droppedFields(field, fieldOf(to, name), fieldPath(path, name)));
   const rest = restOf(from);
   return !rest || restOf(to) === rest ? named : [...named, ...droppedFields(rest, restOf(to), `${path}[*]`)];

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { canonicalJson, valueAt } from "../../base/json.ts";
 import { MAX_QUANTITY_LENGTH, QUANTITY } from "../../object/quantity.ts";
 import { mark } from "./layers.ts";
-import type { Rule, WriteChecks } from "./structural.ts";
+import type { Keywords, Rule, Structural, WriteChecks } from "./structural.ts";
 
 type List<Item = unknown> = z.ZodType<readonly Item[] | null | undefined>;
 type ItemOf<S extends List> = NonNullable<z.output<S>>[number];
@@ -53,6 +53,14 @@ export function maxEntries<S extends z.ZodType<object | null | undefined>>(recor
  */
 export function strictOnWrite<S extends z.ZodType>(schema: S, checks: WriteChecks = {}): S {
   return mark(schema, { onWrite: { ...checks, strict: true } });
+}
+
+/**
+ * Writes keywords that Zod lacks, such as `oneOf` or `format`, into the CRD as they are. Each replaces the one that
+ * Trimtab would write, and `undefined` removes it. Only the API server checks them.
+ */
+export function openApi<S extends z.ZodType>(schema: S, keywords: Keywords): S {
+  return mark(schema, { override: keywords as Structural });
 }
 
 /** An integer or a string, such as a port's number or name. For bounds, write `z.union([z.int().min(1), z.string()])`. */

@@ -29,6 +29,8 @@ export interface Layers {
   readonly markers: readonly SchemaMarker[];
   readonly description?: string;
   readonly optional: boolean;
+  /** `.nonoptional()` was asked for. */
+  readonly demanded?: boolean;
   readonly nullable: boolean;
   readonly fallback?: z.core.$ZodDefaultDef | z.core.$ZodPrefaultDef;
 }
@@ -55,7 +57,7 @@ function innerLayers(schema: z.core.$ZodType, def: Definition): Layers {
     case "optional":
       return { ...layersOf(def.innerType), optional: true };
     case "nonoptional":
-      return { ...layersOf(def.innerType), optional: false };
+      return { ...layersOf(def.innerType), optional: false, demanded: true };
     case "nullable":
       return { ...layersOf(def.innerType), nullable: true };
     case "default":

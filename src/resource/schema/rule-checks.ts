@@ -4,7 +4,7 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
 import { celName, isVisibleToCel } from "./cel.ts";
 import { resolvePath } from "./json-path.ts";
-import { fieldPath, type Rule, refuse, type Structural } from "./structural.ts";
+import { fieldPath, isImplicitField, type Rule, refuse, type Structural } from "./structural.ts";
 
 interface Place {
   readonly schema: Structural;
@@ -32,7 +32,7 @@ const COST_LIMIT = 10_000_000;
 const BYTES_PER_COST = 10;
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
 const CHEAP_METHODS = ["size", "startsWith", "endsWith"];
-const CHEAP_FUNCTIONS = ["has", "size", "type"];
+const CHEAP_FUNCTIONS = ["has", "size", "type", "bool", "double", "duration", "dyn", "int", "string", "timestamp", "uint"];
 
 const cel = /* @__PURE__ */ new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
 
@@ -185,6 +185,7 @@ function follow(start: Place, steps: readonly string[], rule: string): Place | u
     const { properties } = place.schema;
     // The root also has apiVersion, kind and metadata.
     if (!properties || (place.path === "" && step !== "spec" && step !== "status")) return undefined;
+    if (isImplicitField(place.schema, step)) return undefined;
     const found = Object.entries(properties).find(([name]) => name === step || celName(name) === step);
     if (!found) {
       refuse(

@@ -6,7 +6,8 @@ import { refuse, type Structural } from "./structural.ts";
 type Check = z.core.$ZodChecks["_zod"]["def"];
 type Checks = readonly z.core.$ZodCheckDef[];
 type FormatCheck = z.core.$ZodCheckStringFormatDef &
-  Partial<Record<"prefix" | "suffix" | "includes", string>> & { position?: number; protocol?: RegExp };
+  Partial<Record<"prefix" | "suffix" | "includes", string>> &
+  Partial<Pick<z.core.$ZodISODateTimeDef, "offset" | "local" | "precision">> & { position?: number; protocol?: RegExp };
 
 const HOST_LABEL = "[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?";
 const BASE64 = "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$";
@@ -16,6 +17,9 @@ const RANGES: Record<string, readonly [number, number]> = {
   uint32: [0, 2 ** 32 - 1],
   float32: [-3.4028234663852886e38, 3.4028234663852886e38],
 };
+
+/** The API server takes a list for a string that has a format. No list meets these bounds. */
+export const NO_LIST: Structural = { minItems: 1, maxItems: 0 };
 
 export function stringSchema(checks: Checks, path: string): Structural {
   const schema: Structural = { type: "string" };
@@ -29,8 +33,7 @@ export function stringSchema(checks: Checks, path: string): Structural {
   schema.maxLength = Number.isFinite(maxLength) ? maxLength : undefined;
   schema.pattern = pattern;
   const more: Structural[] = morePatterns.map((pattern) => ({ pattern }));
-  // The API server takes a list for a string that has a format. No list meets these bounds.
-  if (schema.format) more.push({ minItems: 1, maxItems: 0 });
+  if (schema.format) more.push({ ...NO_LIST });
   if (more.length > 0) schema.allOf = more;
   return schema;
 }
@@ -52,6 +55,9 @@ export function lengthBounds(checks: Checks): { min?: number; max?: number } {
 
 function formatSchema(check: FormatCheck, path: string): Structural {
   const literally = (text = ""): string => toRe2(new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "u"), path);
+  // Any time of RFC 3339 is what the format means, and what a CRD from Go has. A pattern is for narrower ones.
+  if (check.format === "datetime" && check.offset && !check.local && typeof check.precision !== "number")
+    return { format: "date-time" };
   switch (check.format) {
     case "starts_with":
       return { pattern: `^${literally(check.prefix)}` };

@@ -61,19 +61,30 @@ export interface Structural {
   properties?: Record<string, Structural>;
   required?: string[];
   additionalProperties?: Structural;
+  minProperties?: number;
   maxProperties?: number;
   allOf?: Structural[];
   anyOf?: Structural[];
+  oneOf?: Structural[];
+  not?: Structural;
+  example?: unknown;
+  externalDocs?: { description?: string; url?: string };
+  "x-kubernetes-embedded-resource"?: boolean;
   "x-kubernetes-int-or-string"?: boolean;
   "x-kubernetes-preserve-unknown-fields"?: boolean;
   "x-kubernetes-list-type"?: "atomic" | "set" | "map";
   "x-kubernetes-list-map-keys"?: string[];
-  "x-kubernetes-map-type"?: "atomic";
+  "x-kubernetes-map-type"?: "atomic" | "granular";
   "x-kubernetes-validations"?: Rule[];
   /** Symbol keys never reach JSON. */
   [IMMUTABLE]?: Immutability;
   [WRITE_CHECKS]?: readonly MarkedChecks[];
 }
+
+/** Keywords of a CRD's schema, as the CRD spells them. */
+export type Keywords = Omit<Structural, "additionalProperties" | typeof IMMUTABLE | typeof WRITE_CHECKS> & {
+  additionalProperties?: Structural | boolean;
+};
 
 export const IMMUTABLE: unique symbol = Symbol("immutable");
 export const WRITE_CHECKS: unique symbol = Symbol("write checks");
@@ -84,6 +95,12 @@ export const PUBLISHED_TITLE = "Kubernetes' ";
 export function publishedName(title: string | undefined): string | undefined {
   return title?.startsWith(PUBLISHED_TITLE) ? title.slice(PUBLISHED_TITLE.length).split(",")[0] : undefined;
 }
+
+/** The `anyOf` that goes with `x-kubernetes-int-or-string`. */
+export const INT_OR_STRING: readonly Structural[] = [{ type: "integer" }, { type: "string" }];
+
+/** The fields that every object has. */
+export const HEAD_FIELDS: readonly string[] = ["apiVersion", "kind", "metadata"];
 
 export type Immutability = "once set" | "from creation";
 
@@ -98,6 +115,11 @@ export function fieldPath(parent: string, name: string): string {
 
 export function propertyOf({ properties }: Structural, name: string): Structural | undefined {
   return properties && Object.hasOwn(properties, name) ? properties[name] : undefined;
+}
+
+/** The API server keeps these fields of an embedded resource whole, whatever its schema says of them. */
+export function isImplicitField(schema: Structural, name: string): boolean {
+  return Boolean(schema["x-kubernetes-embedded-resource"]) && HEAD_FIELDS.includes(name);
 }
 
 export function isScalar(schema: Structural): boolean {

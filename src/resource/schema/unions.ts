@@ -6,6 +6,7 @@ import {
   addRules,
   fieldPath,
   IMMUTABLE,
+  INT_OR_STRING,
   propertyOf,
   type Rule,
   refuse,
@@ -48,7 +49,7 @@ export function plainUnion(options: Structural[], path: string): Structural {
     minimum: integer.minimum,
     maximum: integer.maximum,
     multipleOf: integer.multipleOf,
-    anyOf: [{ type: "integer" }, { type: "string" }],
+    anyOf: [...INT_OR_STRING],
     "x-kubernetes-int-or-string": true,
   };
 }

@@ -1,5 +1,6 @@
 // What the in-memory server knows of Kubernetes' own kinds.
 import { isBuiltIn, type Kind, resourceName } from "../../object/kind.ts";
+import { isResource } from "../../resource/resource.ts";
 import type { Shape } from "./shape.ts";
 
 const atomic: Shape = { atomic: true };
@@ -80,6 +81,7 @@ export function builtInShape(kind: Kind): Shape {
 }
 
 export function hasStatus(kind: Kind): boolean {
+  if (isResource(kind)) return kind["~definition"].statusSubresource;
   return !isBuiltIn(kind) || !WITHOUT_STATUS.test(kind.kind);
 }
 

@@ -5,6 +5,7 @@ import type { ApiRequest, WatchEvent } from "../../client/backend.ts";
 import { matchesFields } from "../../object/field-selector.ts";
 import { resourceName } from "../../object/kind.ts";
 import { matchesLabels, requirementsOf } from "../../object/selector.ts";
+import { selectableFieldsOf } from "../../resource/resource.ts";
 import { notModelled } from "./refusals.ts";
 import { type Change, type Store, type StoredObject, withMetadata } from "./store.ts";
 
@@ -19,7 +20,11 @@ const SELECTABLE: Readonly<Record<string, readonly string[]>> = {
 export function selectionOf(request: ApiRequest): ObjectFilter {
   const { kind, namespace, query = {} } = request;
   const labels = requirementsOf(String(query.labelSelector ?? ""));
-  const selectable = ["metadata.name", "metadata.namespace", ...(SELECTABLE[resourceName(kind)] ?? [])];
+  const selectable = [
+    "metadata.name",
+    "metadata.namespace",
+    ...(SELECTABLE[resourceName(kind)] ?? selectableFieldsOf(kind)),
+  ];
   const fields = (String(query.fieldSelector ?? "").match(/(\\.|[^,\\])+/g) ?? []).map((clause) => {
     const [, path = "", sign, value = ""] = /^([^!=]+)(!=|==?)(.*)$/s.exec(clause) ?? [];
     if (!selectable.includes(path)) throw notModelled(request, `the field selector "${clause}"`);

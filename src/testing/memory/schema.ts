@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
 import { isBuiltIn, type Kind } from "../../object/kind.ts";
 import { isResource } from "../../resource/resource.ts";
-import { propertyOf, type Structural } from "../../resource/schema/structural.ts";
+import { isImplicitField, propertyOf, type Structural } from "../../resource/schema/structural.ts";
 import { builtInShape, METADATA } from "./built-in.ts";
 import { type Shape, UNTYPED } from "./shape.ts";
 
@@ -19,7 +19,8 @@ function toShape(schema: Structural): Shape {
     const keys = names && Object.fromEntries(names.map((name) => [name, propertyOf(items, name)?.default]));
     return { keys, set: schema["x-kubernetes-list-type"] === "set", items: toShape(items) };
   }
-  const unknown = schema["x-kubernetes-preserve-unknown-fields"] ? UNTYPED : undefined;
+  const unknown =
+    schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"] ? UNTYPED : undefined;
   const entries = additionalProperties ? toShape(additionalProperties) : unknown;
   const fields = Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, toShape(field)]));
   return { fields, entries, closed: !entries, atomic: schema["x-kubernetes-map-type"] === "atomic" };
@@ -39,6 +40,7 @@ function conform(given: unknown, schema: Structural, keepNulls: boolean): unknow
   for (const [name, child] of Object.entries(value)) fields.set(name, child);
   return Object.fromEntries(
     [...fields].flatMap(([name, child]) => {
+      if (isImplicitField(schema, name)) return child === undefined ? [] : [[name, child]];
       const field = propertyOf(schema, name) ?? schema.additionalProperties;
       if (!field) return schema["x-kubernetes-preserve-unknown-fields"] ? [[name, child]] : [];
       const conformed = conform(child, field, keepNulls);

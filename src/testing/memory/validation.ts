@@ -1,21 +1,23 @@
 // Checks an object against its CRD's schema, not its Zod schema: the server knows nothing of refinements.
 
-import { isIPv6 } from "node:net";
+import { isIPv4, isIPv6 } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import { canonicalJson, isObject, type JsonObject, valueAt } from "../../base/json.ts";
 import { rounded } from "../../base/large-integer.ts";
 import type { StatusCause } from "../../client/status.ts";
 import type { Kind } from "../../object/kind.ts";
 import { isResource } from "../../resource/resource.ts";
+import { fromRe2 } from "../../resource/schema/re2.ts";
 import { fieldPath, propertyOf, type Structural } from "../../resource/schema/structural.ts";
 
 /** A cause's reason without `FieldValue`, and its message. */
 type Failure = readonly [reason: string, message: string];
 
-// The other formats come with a pattern that is at least as strict.
+// Zod's other formats come with a pattern that is at least as strict.
 const FORMATS: Readonly<Record<string, (text: string) => boolean>> = {
   "date-time": (text) =>
     /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i.test(text) && Date.parse(text) > -Infinity,
+  ipv4: isIPv4,
   ipv6: isIPv6,
   uri: (text) => URL.canParse(text),
 };
@@ -24,12 +26,29 @@ export function schemaCauses(kind: Kind, object: object, live: object | undefine
   return isResource(kind) ? causesOf(object, live, kind["~definition"].schema, "") : [];
 }
 
+export function isValid(value: unknown, schema: Structural): boolean {
+  return causesOf(value, undefined, schema, "").length === 0;
+}
+
 function causesOf(value: unknown, old: unknown, schema: Structural, field: string): StatusCause[] {
   // What an earlier schema let in may stay, as long as it is not changed.
   if ((value === null && schema.nullable) || isDeepStrictEqual(value, old)) return [];
-  const causes = failuresOf(rounded(value), schema).map((failure) => cause(field, failure));
+  const causes = [...failuresOf(rounded(value), schema), ...junctorFailures(value, schema)].map((failure) =>
+    cause(field, failure),
+  );
   if (Array.isArray(value)) return [...causes, ...itemCauses(value, schema, field)];
   return isObject(value) ? [...causes, ...fieldCauses(value, old, schema, field)] : causes;
+}
+
+function junctorFailures(value: unknown, { allOf = [], anyOf, oneOf, not }: Structural): Failure[] {
+  const met = (parts: Structural[]): number => parts.filter((part) => isValid(value, part)).length;
+  const broken = [
+    met(allOf) < allOf.length && "validate all the schemas (allOf)",
+    anyOf?.some(({ type }) => !type) && met(anyOf) === 0 && "validate at least one schema (anyOf)",
+    oneOf && met(oneOf) !== 1 && "validate one and only one schema (oneOf)",
+    not && isValid(value, not) && "not validate the schema (not)",
+  ];
+  return broken.flatMap((demand): Failure[] => (demand ? [["Invalid", `Invalid value: must ${demand}`]] : []));
 }
 
 function cause(field: string, [reason, message]: Failure): StatusCause {
@@ -69,7 +88,7 @@ function failuresOf(value: unknown, schema: Structural): Failure[] {
     return [["TypeInvalid", `Invalid value: "${type}": must be of type ${types.join(",")}`]];
   }
   const failures: Failure[] = [];
-  if (schema.enum && !schema.enum.includes(value)) {
+  if (schema.enum && !schema.enum.some((option) => isDeepStrictEqual(option, value))) {
     const supported = schema.enum.map((option) => JSON.stringify(option)).join(", ");
     failures.push(["NotSupported", `Unsupported value: ${JSON.stringify(value)}: supported values: ${supported}`]);
   }
@@ -77,7 +96,7 @@ function failuresOf(value: unknown, schema: Structural): Failure[] {
   if (typeof value === "string" && size > (schema.maxLength ?? size)) {
     failures.push(["TooLong", `Too long: may not be more than ${schema.maxLength} bytes`]);
   }
-  const most = schema.maxItems ?? schema.maxProperties ?? size;
+  const most = (Array.isArray(value) ? schema.maxItems : isObject(value) ? schema.maxProperties : size) ?? size;
   if (size > most) failures.push(["TooMany", `Too many: ${size}: must have at most ${most} items`]);
   const broken = brokenBounds(value, size, schema).filter((bound) => bound !== false);
   return [
@@ -88,7 +107,7 @@ function failuresOf(value: unknown, schema: Structural): Failure[] {
 
 function brokenBounds(value: unknown, size: number, schema: Structural): (string | false)[] {
   const { minimum = -Infinity, maximum = Infinity, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
-  const { minLength = 0, minItems = 0, format = "" } = schema;
+  const { minLength = 0, minItems = 0, minProperties = 0, format = "", pattern } = schema;
   if (typeof value === "number") {
     return [
       (exclusiveMinimum ? value <= minimum : value < minimum) &&
@@ -99,23 +118,18 @@ function brokenBounds(value: unknown, size: number, schema: Structural): (string
       format === "int32" && value !== (value | 0) && "be of type int32",
     ];
   }
-  if (typeof value !== "string") return [size < minItems && `have at least ${minItems} items`];
-  const patterns = [schema, ...(schema.allOf ?? [])].flatMap(({ pattern }) => pattern ?? []);
+  if (Array.isArray(value)) return [size < minItems && `have at least ${minItems} items`];
+  if (isObject(value)) return [size < minProperties && `have at least ${minProperties} properties`];
+  if (typeof value !== "string") return [];
   return [
     size < minLength && `be at least ${minLength} chars long`,
     FORMATS[format]?.(value) === false && `be of type ${format}`,
-    ...patterns.map((pattern) => !fromRe2(pattern).test(value) && `match '${pattern}'`),
+    pattern !== undefined && fromRe2(pattern)?.test(value) === false && `match '${pattern}'`,
   ];
 }
 
 function isWhole(quotient: number): boolean {
   return Math.abs(quotient - Math.round(quotient)) < 1e-9;
-}
-
-/** Enough for the patterns that `toRe2` writes. */
-function fromRe2(pattern: string): RegExp {
-  const source = pattern.replace(/\\./g, (escaped) => (escaped === "\\x" ? "\\u" : escaped));
-  return new RegExp(source, "u");
 }
 
 function typeOf(value: unknown): string {

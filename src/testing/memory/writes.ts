@@ -127,7 +127,8 @@ function withinReach({ kind, subresource }: ApiRequest, live: StoredObject, obje
 }
 
 /** The part of an object whose change makes a new generation. */
-function intentOf(kind: Kind, { metadata, status: _status, ...rest }: StoredObject): unknown {
+function intentOf(kind: Kind, { metadata, status, ...rest }: StoredObject): unknown {
+  if (!hasStatus(kind)) return [rest, status];
   return kind.group === "apps" && kind.kind === "Deployment" ? [rest, metadata.annotations] : rest;
 }
 

@@ -8,7 +8,7 @@ import type { Manifest } from "../../manifests/manifest.ts";
 import { outsideRbacFor, type PolicyRule, type RbacOptions, rbacFor } from "../../manifests/rbac.ts";
 import type { OperatorDefinition } from "../../operator/definition.ts";
 import { installNames } from "../../operator/names.ts";
-import { hasSeveralVersions, type Resource } from "../../resource/resource.ts";
+import { isConverted, type Resource } from "../../resource/resource.ts";
 import { NO_CONVERSION } from "../../webhook/registration.ts";
 import type { Cluster } from "../cluster.ts";
 import type { CrdSource } from "../control-plane/crds.ts";
@@ -62,7 +62,7 @@ function setApart({ kind, object }: Manifest): Manifest {
 async function crdToInstall({ client }: Cluster, resource: Resource): Promise<CrdSource> {
   const crd = crdFor(resource);
   if (!(await client.get(CustomResourceDefinition, crd))?.spec.conversion?.webhook) return crd;
-  if (!hasSeveralVersions(resource)) await client.patch(CustomResourceDefinition, crd, NO_CONVERSION);
+  if (!isConverted(resource)) await client.patch(CustomResourceDefinition, crd, NO_CONVERSION);
   return { ...crd, spec: { ...crd.spec, conversion: undefined } };
 }
 

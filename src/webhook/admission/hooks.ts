@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Kind, resourceName } from "../../object/kind.ts";
 import type { Requirement } from "../../object/selector.ts";
-import { hasSeveralVersions, isResource, type Resource } from "../../resource/resource.ts";
+import { isConverted, isResource, type Resource } from "../../resource/resource.ts";
 import { defineWebhook, type WebhookDefinition } from "../define-webhook.ts";
 
 /** The part of an operator that its webhooks follow from. */
@@ -27,7 +27,7 @@ const NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
 /** Refinements alone do not bring a server, certificates and their RBAC: they are also checked before a reconcile. */
 export function servesWebhooks({ webhooks, resources }: OperatorWebhooks): boolean {
-  return webhooks.length > 0 || resources.some(hasSeveralVersions);
+  return webhooks.length > 0 || resources.some(isConverted);
 }
 
 /** The author's webhooks, and one for each resource with refinements that none of them covers whole. */
@@ -83,6 +83,6 @@ function hasRefinements(resource: Resource): boolean {
     if (value instanceof z.core.$ZodLazy) return holdsOne(value._zod.innerType);
     return Object.values(value instanceof z.core.$ZodType ? value._zod.def : value).some(holdsOne);
   };
-  const { spec, nameSchema } = resource["~definition"];
-  return holdsOne([spec, nameSchema]);
+  const { spec, nameSchema, fields } = resource["~definition"];
+  return holdsOne([spec, nameSchema, fields]);
 }

@@ -45,8 +45,10 @@ export function carryOver(body: Body, from: VersionDefinition, to: VersionDefini
 
 function run(body: Body, from: VersionDefinition, to: VersionDefinition): Body {
   const converter = from.toHub ?? to.fromHub;
-  const result = converter ? converter(jsonCopy({ spec: body.spec ?? {}, status: body.status ?? {} })) : body;
-  if (converter && !isObject(result?.spec)) throw new Error("it must return { spec }, and must not be async.");
+  const result = converter ? converter(jsonCopy({ spec: body.spec, status: body.status ?? {} })) : body;
+  const mayLackSpec = !isAlwaysSet(to.schema, "spec") && isObject(result) && "spec" in result;
+  if (converter && !isObject(result?.spec) && !mayLackSpec)
+    throw new Error("it must return { spec }, and must not be async.");
   const { conditions, observedGeneration } = isObject(body.status) ? body.status : ({} as JsonObject);
   const status = body.status && { conditions, observedGeneration, ...((result.status ?? body.status) as object) };
   return conform(jsonCopy({ spec: result.spec, status }), to.schema, { source: from.schema, defaults: true }) as Body;
