@@ -39,9 +39,11 @@ test.each([
   ["a comment", "self.a > 0 // not self.b"],
   ["a string in triple quotes", "string(self.a) != '''it's self.b'''"],
   ["a loop variable that hides self", "[{'b': 1}].all(self, self.b > 0)"],
+  ["a conversion of long text, which costs little", "self.times.all(t, duration(t) > duration('1s'))"],
   ["syntax that only the API server knows", "[?self.?a].size() > 0"],
 ])("takes a CEL rule with %s", (_name, text) => {
-  expect(() => define(rule(z.object({ a: z.int() }), { rule: text }))).not.toThrow();
+  const times = z.array(z.string()).max(99);
+  expect(() => define(rule(z.object({ a: z.int(), times }), { rule: text }))).not.toThrow();
 });
 
 test.each([
@@ -67,7 +69,12 @@ test.each([
   [{ shortNames: ["St"] }, "shortNames"],
   [{ columns: { A: ".spec.feild" } }, "columns.A: .spec.feild is not in the schema: .spec has field"],
   [{ scale: { specReplicas: ".spec.field", statusReplicas: ".status.observedGeneration" } }, "of type integer"],
-  [{ status: z.object({ conditions: z.string() }) }, "status.conditions"],
+  [{ group: "apps.k8s.io", crdMetadata: { annotations: { "api-approved.kubernetes.io": "yes" } } }, "reserved"],
+  [{ fields: z.object({ status: z.string() }) }, "fields: status is not one"],
+  [{ selectableFields: [".spec"] }, "must be a string, an integer or a boolean"],
+  [{ selectableFields: [".metadata.name"] }, "always selectable"],
+  [{ selectableFields: [".spec.field", ".spec.field"] }, "each named once"],
+  [{ conversion: "None", versions: { v0: { spec: z.object({}), toHub: () => ({}) } } }, "no converter runs"],
 ])("refuses the option %j", (options, message) => {
   expect(() => define(z.string(), options)).toThrow(message);
 });

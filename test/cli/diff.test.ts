@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { atomic, defineResource, immutable, listMap, listSet, maxEntries, rule, z } from "trimtab";
+import { atomic, defineResource, immutable, listMap, listSet, maxEntries, openApi, rule, z } from "trimtab";
 import { CustomResourceDefinition } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
@@ -30,6 +30,10 @@ const FIELD_BREAKS = [
   ["default 1 removed", z.int().default(1), z.int().optional(), undefined],
   ["minimum", z.number().min(0), z.number().gt(0), 0],
   ["maximum", z.int().max(9), z.int().max(8), 9],
+  ["maximum", z.int(), z.int32(), 2 ** 31],
+  ["maximum", z.int32(), z.int32().max(2 ** 31 - 2), 2 ** 31 - 1],
+  ["pattern changed", openApi(text, { pattern: "^.$" }), text.regex(/^.$/u), "\r"],
+  ["pattern", z.iso.datetime({ offset: true }), z.iso.datetime(), "2024-05-06T07:08:09+02:00"],
   ["multipleOf", z.int(), z.int().multipleOf(2), 1],
   ["minLength", text, text.min(2), "a"],
   ["maxLength", z.string(), z.string().max(1), "ab"],
@@ -82,6 +86,8 @@ test.for([
   ["short name bx removed", { shortNames: ["bx"] }, {}],
   ["category all removed", { categories: ["all"] }, {}],
   ["subresource scale removed", { ...scaled, scale }, scaled],
+  ["selectable field .spec.size removed", { selectableFields: [".spec.size"] }, {}],
+  ["subresource status added", { ...scaled, statusSubresource: false }, scaled],
   ["metadata.name: maxLength", {}, { nameSchema: text }],
   ["map type", { spec: z.object({ labels }) }, { spec: z.object({ labels: atomic(labels) }) }],
 ])("%s: is breaking", ([message, before, after]) => {
@@ -101,6 +107,22 @@ test("a version may go once it is neither served nor stored", () => {
   expect(lines(compareCrds([both(true)], [next]))).toBe("breaking : version removed");
   expect(lines(compareCrds([both(false, ["v1", "v2"])], [next]))).toMatch(/^breaking.*storedVersions/);
   expect(lines(compareCrds([both(false)], [next]))).toMatch(/^compatible/);
+});
+
+test("a port by hand of what controller-gen writes has no breaking change", () => {
+  const time = z.iso.datetime({ offset: true });
+  const ours = crdFor(define({ count: z.int32(), big: z.int(), at: time, name: z.string().regex(/^[-a-z]+\/\.$/) }));
+  const theirs = structuredClone(ours);
+  const { spec, status } = theirs.spec.versions[0].schema.openAPIV3Schema.properties;
+  spec.properties = {
+    count: { type: "integer", format: "int32" },
+    big: { type: "integer" },
+    at: { type: "string", format: "date-time" },
+    name: { type: "string", pattern: "^[-a-z]+\\/\\.$" },
+  };
+  status.properties.observedGeneration = { type: "integer", format: "int64" };
+  status.properties.conditions.items.properties.type = { type: "string", maxLength: 316 };
+  expect(lines(compareCrds([theirs], [ours]))).toBe("");
 });
 
 test("looser validation and new fields are compatible", () => {

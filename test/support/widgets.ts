@@ -29,4 +29,5 @@ export const Widget = defineResource({
     extra: z.looseObject({}).optional(),
   }),
   status: z.object({ phase: z.string(), count: z.int().min(0) }),
+  selectableFields: [".spec.color", ".spec.size", ".status.phase"],
 });

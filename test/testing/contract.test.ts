@@ -39,6 +39,20 @@ contract("reads", (start) => {
     expect(await list({ namespace: "elsewhere" })).toBe("");
   });
 
+  test("lists by a resource's selectable fields, where one that is not set is empty", async () => {
+    const { client } = await start();
+    await client.create(Widget, { ...named("a"), spec: { color: "red", size: 2 } });
+    await client.create(Widget, { ...named("b"), spec: { color: "red" } });
+    await client.create(Widget, named("c"));
+    await client.patch(Widget, "c", { status: { phase: "Up" } }, { subresource: "status" });
+    const list = async (fields) => namesOf(await client.list(Widget, { fields }));
+    expect(await list({ "spec.color": "red" })).toBe("a b");
+    expect(await list({ "spec.color": "red", "spec.size": "1" })).toBe("b");
+    expect(await list({ "spec.color": "" })).toBe("c");
+    expect(await list({ "status.phase": "Up" })).toBe("c");
+    await expect(list({ "spec.code": "a" })).rejects.toThrow("spec.code");
+  });
+
   test("pages through one snapshot, and can leave out all but metadata", async () => {
     const { client, backend, namespace } = await start();
     for (const name of ["a", "b", "c"]) await client.create(Secret, { ...named(name), stringData: { k: "v" } });

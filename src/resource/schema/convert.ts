@@ -97,7 +97,8 @@ function objectSchema(
   path: string,
   convert: Convert,
 ): Structural {
-  const fields = Object.entries(shape);
+  // A field that can only be undefined is one that the CRD does not have.
+  const fields = Object.entries(shape).filter(([, field]) => layersOf(field).def.type !== "undefined");
   const rest = catchall?._zod.def.type ?? "never";
   const keepsUnknown = rest === "unknown" || rest === "any";
   if (rest !== "never" && !keepsUnknown) {

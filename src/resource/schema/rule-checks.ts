@@ -32,7 +32,19 @@ const COST_LIMIT = 10_000_000;
 const BYTES_PER_COST = 10;
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
 const CHEAP_METHODS = ["size", "startsWith", "endsWith"];
-const CHEAP_FUNCTIONS = ["has", "size", "type", "bool", "double", "duration", "dyn", "int", "string", "timestamp", "uint"];
+const CHEAP_FUNCTIONS = [
+  "has",
+  "size",
+  "type",
+  "bool",
+  "double",
+  "duration",
+  "dyn",
+  "int",
+  "string",
+  "timestamp",
+  "uint",
+];
 
 const cel = /* @__PURE__ */ new Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
 

@@ -1,7 +1,7 @@
 // A CRD's schemas as a graph in which equal parts are one, and the names of those that get a constant.
 import { canonicalJson, isObject } from "../../../base/json.ts";
 import { isImplicitField, type Structural } from "../../../resource/schema/structural.ts";
-import { namedSchemaFor } from "./named-schemas.ts";
+import { type FieldChange, namedSchemaFor } from "./named-schemas.ts";
 
 /** What a part is to the resource, where that changes how it is written. */
 export type Role = "spec" | "required spec" | "status" | "top level" | "implicit";
@@ -15,8 +15,8 @@ export interface Part {
   readonly entry?: Use;
   /** The words that lead to each use. */
   readonly places: string[][];
-  /** The function of `trimtab/kinds` that makes it. */
-  maker?: string;
+  /** The function of `trimtab/kinds` that makes it, and the fields to pass to that. */
+  made?: { readonly maker: string; readonly changes: readonly (FieldChange & { readonly use?: Use })[] };
   name?: string;
 }
 
@@ -58,20 +58,19 @@ export class Parts {
     return this.#used.filter(({ name }) => name);
   }
 
+  #use({ description, default: fallback, ...rest }: Structural, role?: Role): Use {
+    return { part: this.#intern(rest, role), description, default: fallback };
+  }
+
   #intern(schema: Structural, role?: Role): Part {
-    const use = ({ description, default: fallback, ...rest }: Structural, as?: Role): Use => ({
-      part: this.#intern(rest, as),
-      description,
-      default: fallback,
-    });
     const fields = new Map(
       Object.entries(schema.properties ?? {}).map(([name, field]) => [
         name,
-        use(field, isImplicitField(schema, name) ? "implicit" : undefined),
+        this.#use(field, isImplicitField(schema, name) ? "implicit" : undefined),
       ]),
     );
     const held = schema.items ?? schema.additionalProperties;
-    const entry = isObject(held) ? use(held) : undefined;
+    const entry = isObject(held) ? this.#use(held) : undefined;
     const keyOf = (each: Use): unknown => ({ ...each, part: this.#ids.get(each.part) });
     const key = canonicalJson({
       ...schema,
@@ -88,8 +87,13 @@ export class Parts {
 
   #visit(part: Part, place: string[]): void {
     if (part.places.push(place) > 1) return;
-    part.maker = part.role ? undefined : namedSchemaFor(part.schema);
-    if (!part.maker && isSpeltOut(part)) {
+    const named = part.role ? undefined : namedSchemaFor(part.schema);
+    if (named) {
+      const changes = named.changes.map((change) => ({ ...change, use: change.field && this.#use(change.field) }));
+      for (const { path, use } of changes) if (use) this.#visit(use.part, [...place, ...path.split(".")]);
+      part.made = { ...named, changes };
+      this.#taken.add(named.maker);
+    } else if (isSpeltOut(part)) {
       for (const [name, use] of part.fields) this.#visit(use.part, [...place, name]);
       if (part.entry) this.#visit(part.entry.part, [...place.slice(0, -1), entryName(place.at(-1) ?? "", part)]);
     }
@@ -115,29 +119,32 @@ export function isSpeltOut({ schema, role, entry }: Part): boolean {
   );
 }
 
-function deservesName({ schema, fields, entry, places, maker }: Part): boolean {
-  if (maker) return false;
+function deservesName({ schema, fields, entry, places, made }: Part): boolean {
+  if (made) return made.changes.length > 0;
   const hasRules = schema["x-kubernetes-validations"] !== undefined;
   if (places.length > 1) {
     const isLong = (schema.pattern?.length ?? 0) > LONGEST_INLINE_PATTERN || (schema.enum?.length ?? 0) > 3;
-    return fields.size > 0 || isLong || hasRules || (!schema.type && !entry);
+    return fields.size > (sharedEnding(places) ? 0 : 1) || isLong || hasRules || (!schema.type && !entry);
   }
   const isNested = [...fields.values()].some(({ part }) => (part.entry?.part ?? part).fields.size > 0);
   return fields.size > MOST_INLINE_FIELDS || isNested || (fields.size > 0 && hasRules);
 }
 
 /** From the shortest: `selector`, `podSelector`, `ingressPodSelector`. */
-function namesFor({ schema, places }: Part): string[] {
+function namesFor({ schema, fields, places }: Part): string[] {
   const place = places[0] ?? [];
   const own = place.map((_, index) => place.slice(-index - 1).join(" "));
   if (schema["x-kubernetes-int-or-string"])
     return [schema.pattern?.includes("KMGTPE") ? "amount" : "intOrText", ...own];
   if (!schema.type) return ["anyValue", ...own];
-  const shared = sharedEnding(places.map((each) => wordsOf(each.at(-1) ?? "")));
-  return shared ? [shared, ...own] : own;
+  const shared = sharedEnding(places);
+  // Uses that have no word in common are better named by what they hold.
+  const byFields = fields.size > 1 && fields.size <= MOST_INLINE_FIELDS ? [[...fields.keys()].join(" and ")] : [];
+  return [...(shared ? [shared] : byFields), ...own];
 }
 
-function sharedEnding([first = [], ...others]: string[][]): string | undefined {
+function sharedEnding(places: readonly string[][]): string | undefined {
+  const [first = [], ...others] = places.map((place) => wordsOf(place.at(-1) ?? ""));
   const endings = first.map((_, index) => ` ${first.slice(index).join(" ")}`);
   return endings.find((ending) => others.every((words) => ` ${words.join(" ")}`.endsWith(ending)));
 }

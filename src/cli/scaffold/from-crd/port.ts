@@ -11,7 +11,7 @@ import { type Crd, crdFor } from "../../../manifests/crd.ts";
 import { defineResource } from "../../../resource/define-resource.ts";
 import type { Resource } from "../../../resource/resource.ts";
 import * as helpers from "../../../resource/schema/helpers.ts";
-import { hubOf, needsConverters, resourceFile } from "./resource-file.ts";
+import { hubOf, resourceFile } from "./resource-file.ts";
 import { sampleObject } from "./sample.ts";
 import { sourceCrd } from "./source-crd.ts";
 
@@ -45,11 +45,6 @@ export function port(original: Crd, type: string, hubName?: string): Port {
   if (crd.spec.preserveUnknownFields)
     note(
       "spec.preserveUnknownFields cannot be carried over, so fields that the schema lacks will be dropped. Use z.looseObject() where objects hold some.",
-    );
-  const unconverted = crd.spec.versions.filter((version) => needsConverters(crd, hub, version)).map(({ name }) => name);
-  if (unconverted.length > 0)
-    note(
-      `The conversion webhook's code is not in the CRD. Write toHub and fromHub for ${unconverted.join(", ")} before you deploy: until then they throw, and their test fails.`,
     );
 
   const { object, isValid } = sampleObject(resource["~definition"].schema, resource.apiVersion, resource.kind);

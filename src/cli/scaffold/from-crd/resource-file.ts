@@ -7,10 +7,9 @@ import { type Column, checkScale, printerColumns, type Scale } from "../../../re
 import * as helpers from "../../../resource/schema/helpers.ts";
 import { HEAD_FIELDS, type Structural } from "../../../resource/schema/structural.ts";
 import { fits } from "../../../resource/versions.ts";
-import { after, type Code, call, literal, object, print } from "./code.ts";
-import { NAMED_SCHEMAS } from "./named-schemas.ts";
+import { after, type Code, call, list, literal, object, print } from "./code.ts";
 import { Parts } from "./parts.ts";
-import { type Imports, schemaCode } from "./schema-code.ts";
+import { type Imports, ruleCode, schemaCode } from "./schema-code.ts";
 import type { SourceCrd, SourceVersion } from "./source-crd.ts";
 
 type Note = (text: string) => void;
@@ -40,32 +39,26 @@ function notPorted(): never {
   throw new Error("This converter has not been ported yet.");
 }`;
 
-/** Whether code outside the CRD, which has to be ported too, converts between these two. */
-export function needsConverters(crd: SourceCrd, hub: SourceVersion, version: SourceVersion): boolean {
-  return crd.spec.conversion?.strategy === "Webhook" && version !== hub;
-}
-
 export function resourceFile(crd: SourceCrd, hub: SourceVersion, type: string, note: Note): string {
   const { group, scope, names, versions, conversion } = crd.spec;
   const globals: string[] = runInNewContext("Object.getOwnPropertyNames(globalThis)");
-  const parts = new Parts([
-    ...KEYWORDS,
-    ...globals,
-    ...Object.keys(helpers),
-    ...NAMED_SCHEMAS,
-    "z",
-    "defineResource",
-    "notPorted",
-  ]);
+  const parts = new Parts([...KEYWORDS, ...globals, ...Object.keys(helpers), "z", "defineResource", "notPorted"]);
+  const hasWebhook = conversion?.strategy === "Webhook" && versions.length > 1;
   const hubOptions = versionOptions(hub, parts, "", note);
   const shared = sharedSchemas(hub.schema.openAPIV3Schema);
   const others = versions
     .filter((version) => version !== hub)
     .map((version): [string, Code] => {
       const own = besideHub(versionOptions(version, parts, version.name, note), hubOptions);
-      const converter = needsConverters(crd, hub, version) ? "notPorted" : undefined;
+      const converter = hasWebhook ? "notPorted" : undefined;
       return [version.name, object(Object.entries({ ...own, toHub: converter, fromHub: converter }))];
     });
+  if (hasWebhook) {
+    note(
+      `The conversion webhook's code is not in the CRD. Write toHub and fromHub for ${others.map(([name]) => name).join(", ")} ` +
+        "before you deploy: until then they throw, and their test fails.",
+    );
+  }
   const storage = versions.find((version) => version.storage) ?? hub;
   const unless = (usual: unknown, value: unknown): Code | undefined => (value === usual ? undefined : optional(value));
   const options: Options = {
@@ -83,16 +76,20 @@ export function resourceFile(crd: SourceCrd, hub: SourceVersion, type: string, n
     fields: shared.fields && parts.add(shared.fields, "top level", "fields"),
     ...hubOptions,
     storageVersion: unless(hub.name, storage.name),
-    conversion: others.length > 0 && conversion?.strategy !== "Webhook" ? literal("None") : undefined,
+    conversion: others.length > 0 && !hasWebhook ? literal("None") : undefined,
     versions: others.length > 0 ? object(others) : undefined,
   };
 
   const imports: Imports = { trimtab: new Set(["defineResource", "type ObjectOf", "z"]), kinds: new Set() };
   const constants = parts.named().map((part) => `${print(after(`const ${part.name} = `, schemaCode(part, imports)))};`);
+  if (imports.kinds.size > 0)
+    note(
+      `Parts that equal ${[...imports.kinds].sort().join("(), ")}() use those schemas, and have their descriptions.`,
+    );
   const statements = [
     importsOf(imports.trimtab, "trimtab") + importsOf(imports.kinds, "trimtab/kinds"),
     ...constants.map((each) => `${each}\n`),
-    ...(versions.some((version) => needsConverters(crd, hub, version)) ? [`${UNWRITTEN}\n`] : []),
+    ...(hasWebhook ? [`${UNWRITTEN}\n`] : []),
     `${print(after(`export const ${type} = `, call("defineResource", object(Object.entries(options)))))};\n`,
     `export type ${type} = ObjectOf<typeof ${type}>;\n`,
   ];
@@ -115,6 +112,7 @@ function versionOptions(version: SourceVersion, parts: Parts, prefix: string, no
   const hasSubresource = version.subresources?.status !== undefined;
   const unknown = root["x-kubernetes-preserve-unknown-fields"] ? (ANY_VALUE as Structural) : undefined;
   const { spec = unknown, status = hasSubresource ? unknown : undefined } = root.properties ?? {};
+  const rules = root["x-kubernetes-validations"] ?? [];
   const specRole = root.required?.includes("spec") ? "required spec" : "spec";
   return {
     served: version.served ? undefined : "false",
@@ -126,7 +124,7 @@ function versionOptions(version: SourceVersion, parts: Parts, prefix: string, no
     columns: columnsOf(version, note),
     selectableFields: optional(version.selectableFields?.map(({ jsonPath }) => jsonPath)),
     scale: optional(scaleOf(version)),
-    rules: optional(root["x-kubernetes-validations"]),
+    rules: rules.length > 0 ? list(rules.map(ruleCode)) : undefined,
   };
 }
 

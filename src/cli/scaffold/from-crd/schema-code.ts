@@ -4,7 +4,7 @@ import { canonicalJson } from "../../../base/json.ts";
 import { withDefaults } from "../../../manifests/compare/change.ts";
 import { toRe2 } from "../../../resource/schema/pattern.ts";
 import { fromRe2 } from "../../../resource/schema/re2.ts";
-import { INT_OR_STRING, type Structural } from "../../../resource/schema/structural.ts";
+import { INT_OR_STRING, type Rule, type Structural } from "../../../resource/schema/structural.ts";
 import { type Code, call, chain, list, literal, object } from "./code.ts";
 import { isSpeltOut, type Part, type Use } from "./parts.ts";
 
@@ -17,9 +17,18 @@ export interface Imports {
 }
 
 export function schemaCode(part: Part, imports: Imports): Code {
-  if (!part.maker) return new PartWriter(part, imports).code();
-  imports.kinds.add(part.maker);
-  return call(part.maker);
+  if (!part.made) return new PartWriter(part, imports).code();
+  const { maker, changes } = part.made;
+  imports.kinds.add(maker);
+  const fields = changes.map(({ path, use, isRequired }): [string, Code] => [
+    path,
+    use ? useCode(use, imports, !isRequired) : "z.undefined().optional()",
+  ]);
+  return fields.length > 0 ? call(maker, object(fields)) : call(maker);
+}
+
+function useCode(use: Use, imports: Imports, isOptional = false): Code {
+  return usedAs(use.part.name ?? schemaCode(use.part, imports), use, isOptional && ".optional()");
 }
 
 class PartWriter {
@@ -47,7 +56,7 @@ class PartWriter {
     const description = this.#take("description");
     const fallback = isSpec ? this.#take("default") : undefined;
     if (Object.keys(this.#left).length > 0) code = this.#helper("openApi", code, literal(this.#left));
-    if (rules.length > 0) code = this.#helper("rule", code, ...rules.map(literal));
+    if (rules.length > 0) code = this.#helper("rule", code, ...rules.map(ruleCode));
     // Left to itself, Trimtab gives a spec that needs no field the default {}.
     const needsField = schema.required?.some((name) => schema.properties?.[name]?.default === undefined);
     const presence = role === "spec" ? ".optional()" : role === "required spec" && !needsField && ".nonoptional()";
@@ -126,7 +135,7 @@ class PartWriter {
   #array(item: Use): Code {
     this.#take("items");
     const code = chain(
-      call("z.array", this.#use(item)),
+      call("z.array", useCode(item, this.#imports)),
       this.#bound("minItems", ".min"),
       this.#bound("maxItems", ".max"),
     );
@@ -138,7 +147,7 @@ class PartWriter {
 
   #record(value: Use): Code {
     this.#take("additionalProperties");
-    const code = call("z.record", "z.string()", this.#use(value));
+    const code = call("z.record", "z.string()", useCode(value, this.#imports));
     const most = this.#take("maxProperties");
     return most === undefined ? code : this.#helper("maxEntries", code, literal(most));
   }
@@ -151,17 +160,13 @@ class PartWriter {
     if (required.every((name) => role !== "status" && fields.has(name))) this.#take("required");
     const shape = [...fields].map(([name, use]): [string, Code] => [
       name,
-      this.#use(use, role !== "status" && !required.includes(name)),
+      useCode(use, this.#imports, role !== "status" && !required.includes(name)),
     ]);
     // Zod must keep whatever the API server keeps.
     const keepsMore = role === "implicit" || schema["x-kubernetes-embedded-resource"] || schema.additionalProperties;
     const keepsUnknown = this.#takeIf(KEEPS_UNKNOWN, true);
     if (keepsMore && !keepsUnknown) this.#left[KEEPS_UNKNOWN] = undefined;
     return call(keepsMore || keepsUnknown ? "z.looseObject" : "z.object", object(shape));
-  }
-
-  #use(use: Use, isOptional = false): Code {
-    return usedAs(use.part.name ?? schemaCode(use.part, this.#imports), use, isOptional && ".optional()");
   }
 
   #bound(keyword: keyof Structural, method: string): Code | undefined {
@@ -183,6 +188,10 @@ class PartWriter {
   #takeIf<Keyword extends keyof Structural>(keyword: Keyword, value: Structural[Keyword]): boolean {
     return this.#left[keyword] === value && this.#take(keyword) === value;
   }
+}
+
+export function ruleCode({ rule, ...rest }: Rule): Code {
+  return literal({ rule, ...rest });
 }
 
 function usedAs(code: Code, { part, description, default: fallback }: Use, presence: string | false): Code {
