@@ -2,9 +2,8 @@ import { jsonCopy } from "../base/json.ts";
 import type { CustomResourceDefinition } from "../kinds/apiextensions.ts";
 import { shedDescriptions } from "../kinds/schemas/shed-descriptions.ts";
 import { resourceName } from "../object/kind.ts";
-import type { Structural } from "../resource/schema/structural.ts";
-
 import { type CrdMetadata, type Resource, type VersionDefinition, versionsOf } from "../resource/resource.ts";
+import type { Structural } from "../resource/schema/structural.ts";
 
 type Spec = CustomResourceDefinition["spec"];
 

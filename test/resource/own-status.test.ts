@@ -17,11 +17,27 @@ const condition = z.object({
   severity: z.string().default("Info"),
 });
 const define = (kind: string, options: object) =>
-  defineResource({ group: "own-status.trimtab.test", version: "v1", kind, spec: z.object({ fail: z.boolean().optional() }), ...options });
-const Beacon = define("Beacon", { status: z.object({ conditions: z.array(condition), observedGeneration: z.string() }) });
-const Memo = define("Memo", { status: z.object({ read: z.boolean() }), statusSubresource: false, fields: z.object({
-  attachment: openApi(z.looseObject({}), { "x-kubernetes-embedded-resource": true, "x-kubernetes-preserve-unknown-fields": undefined, properties: { text: { type: "string" } } }).optional(),
-}) });
+  defineResource({
+    group: "own-status.trimtab.test",
+    version: "v1",
+    kind,
+    spec: z.object({ fail: z.boolean().optional() }),
+    ...options,
+  });
+const Beacon = define("Beacon", {
+  status: z.object({ conditions: z.array(condition), observedGeneration: z.string() }),
+});
+const Memo = define("Memo", {
+  status: z.object({ read: z.boolean() }),
+  statusSubresource: false,
+  fields: z.object({
+    attachment: openApi(z.looseObject({}), {
+      "x-kubernetes-embedded-resource": true,
+      "x-kubernetes-preserve-unknown-fields": undefined,
+      properties: { text: { type: "string" } },
+    }).optional(),
+  }),
+});
 await installCrds((await sharedCluster()).client, [Beacon, Memo]);
 
 contract("a status of the resource's own", (start) => {
@@ -54,7 +70,11 @@ contract("a status of the resource's own", (start) => {
   test("is an ordinary field if it is no subresource, as other top-level fields are", async () => {
     const { client } = await start();
     const attachment = { apiVersion: "v1", kind: "Note", metadata: { name: "b" }, text: "c" };
-    const created = await client.create(Memo, { metadata: { name: "a" }, status: { read: false }, attachment: { ...attachment, unknown: 1 } });
+    const created = await client.create(Memo, {
+      metadata: { name: "a" },
+      status: { read: false },
+      attachment: { ...attachment, unknown: 1 },
+    });
     expect([created.status, created.attachment]).toEqual([{ read: false }, attachment]);
     const patched = await client.patch(Memo, "a", { status: { read: true } });
     expect([patched.status, patched.metadata.generation]).toEqual([{ read: true }, 2]);
@@ -67,7 +87,9 @@ test.for([
   ["its conditions require owner", z.array(condition.extend({ owner: z.string() }))],
   ['have a type. Set status: "none"', z.record(z.string(), z.string())],
 ])("a controller is refused where Ready cannot be kept: %s", ([message, conditions]) => {
-  expect(() => defineController(define("Odd", { status: z.object({ conditions }) }), { reconcile() {} })).toThrow(message);
+  expect(() => defineController(define("Odd", { status: z.object({ conditions }) }), { reconcile() {} })).toThrow(
+    message,
+  );
 });
 
 test("a controller leaves alone a status that is no subresource", () => {

@@ -41,31 +41,35 @@ test("a list of a namespace that is not cached asks the server, and is polled", 
   expect(await listing(near, { namespace: "near" })).toEqual({ asked: [], found: ["near"], polls: false });
 });
 
-test.for([false, true])("a list by selectable fields finds, and wakes for, only what matches (live: %s)", async (live) => {
-  const { backend, client } = memoryCluster();
-  const make = (name: string, spec: object, namespace = "default") => client.create(Widget, { metadata: { name, namespace }, spec });
-  await make("a", { color: "red" });
-  await make("larger", { color: "red", size: 2 });
-  await make("far", { color: "red" }, "far");
-  await client.create(Thing, { metadata: { name: "a" } });
-  let found: string[] = [];
-  const controller = defineController(Thing, {
-    reads: [Widget],
-    async reconcile(_thing, ctx) {
-      const widgets = await ctx.list(Widget, { live, fields: { "spec.color": "red", "spec.size": "1" } });
-      found = widgets.map(({ metadata }) => metadata.name);
-    },
-  });
-  const loop = await reconciling(controller, backend);
-  await loop.run("a");
-  expect(found).toEqual(["a"]);
-  await make("blue", { color: "blue" });
-  expect(await loop.isWoken("a")).toBe(false);
-  await client.patch(Widget, "a", { spec: { color: "blue" } });
-  expect(await loop.isWoken("a")).toBe(true);
-  await loop.run("a");
-  expect(found).toEqual([]);
-});
+test.for([false, true])(
+  "a list by selectable fields finds, and wakes for, only what matches (live: %s)",
+  async (live) => {
+    const { backend, client } = memoryCluster();
+    const make = (name: string, spec: object, namespace = "default") =>
+      client.create(Widget, { metadata: { name, namespace }, spec });
+    await make("a", { color: "red" });
+    await make("larger", { color: "red", size: 2 });
+    await make("far", { color: "red" }, "far");
+    await client.create(Thing, { metadata: { name: "a" } });
+    let found: string[] = [];
+    const controller = defineController(Thing, {
+      reads: [Widget],
+      async reconcile(_thing, ctx) {
+        const widgets = await ctx.list(Widget, { live, fields: { "spec.color": "red", "spec.size": "1" } });
+        found = widgets.map(({ metadata }) => metadata.name);
+      },
+    });
+    const loop = await reconciling(controller, backend);
+    await loop.run("a");
+    expect(found).toEqual(["a"]);
+    await make("blue", { color: "blue" });
+    expect(await loop.isWoken("a")).toBe(false);
+    await client.patch(Widget, "a", { spec: { color: "blue" } });
+    expect(await loop.isWoken("a")).toBe(true);
+    await loop.run("a");
+    expect(found).toEqual([]);
+  },
+);
 
 test("a list by a field that is not selectable fails, since the cache may not hold it", async () => {
   const { backend, client } = memoryCluster();

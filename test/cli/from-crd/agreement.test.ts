@@ -37,7 +37,9 @@ async function installBoth(original) {
   const [object] = parseManifests(Buffer.from(sample), "the sample");
   expect(await verdictOn(client, kindOf(original), object)).toHaveProperty("stored");
   const agree = async (object, version?: string) => {
-    const [theirs, mine] = await Promise.all([original, twin].map((crd) => verdictOn(client, kindOf(crd, version), object)));
+    const [theirs, mine] = await Promise.all(
+      [original, twin].map((crd) => verdictOn(client, kindOf(crd, version), object)),
+    );
     expect.soft(mine.stored, `${JSON.stringify(object)}: ${theirs.refusal ?? mine.refusal}`).toEqual(theirs.stored);
     return theirs.stored;
   };
@@ -49,7 +51,9 @@ test("a port stores what the original stores, refuses what it refuses, and hides
   const refusedSome = [];
   for (const [name, field] of Object.entries(schemaOf(lantern).properties.spec.properties)) {
     const values = new Map(some(valuesFor(field), 30).map((value) => [JSON.stringify(value), value]));
-    const results = await Promise.all([...values.values()].map((value) => agree({ spec: { code: "ab", [name]: value } })));
+    const results = await Promise.all(
+      [...values.values()].map((value) => agree({ spec: { code: "ab", [name]: value } })),
+    );
     const stored = results.filter(Boolean).map((body) => ({ ...body, metadata: { name: "sample" } }));
     expect(stored, name).not.toEqual([]);
     if (stored.length < results.length) refusedSome.push(name);
@@ -76,7 +80,9 @@ test("a port stores what the original stores, refuses what it refuses, and hides
     labels: { tier: "lights" },
     annotations: { "api-approved.kubernetes.io": "unapproved, for a test" },
   });
-  expect(schemaOf(ours).properties.spec["x-kubernetes-validations"]).toEqual(schemaOf(saved).properties.spec["x-kubernetes-validations"]);
+  expect(schemaOf(ours).properties.spec["x-kubernetes-validations"]).toEqual(
+    schemaOf(saved).properties.spec["x-kubernetes-validations"],
+  );
 });
 
 test.for([
@@ -85,14 +91,21 @@ test.for([
   ["no schema", chart, 1],
 ])("so does a port of a kind with %s", async ([, original, verdicts]) => {
   const { agree } = await installBoth(original);
-  const objects = [{}, { spec: {} }, { spec: { where: "ab" }, status: { conditions: { a: "b" } }, more: [1] }, ...objectsFor(schemaOf(original), 20)];
+  const objects = [
+    {},
+    { spec: {} },
+    { spec: { where: "ab" }, status: { conditions: { a: "b" } }, more: [1] },
+    ...objectsFor(schemaOf(original), 20),
+  ];
   const results = await Promise.all(objects.map((object) => agree(object)));
   expect(new Set(results.map(Boolean)).size).toBe(verdicts);
 });
 
 test("text stays text, and repeated parts get one name", () => {
   const { source, resource } = port(lantern, "Lantern");
-  const [name, field] = Object.entries(schemaOf(lantern).properties.spec.properties).find(([key]) => key.includes("exit"));
+  const [name, field] = Object.entries(schemaOf(lantern).properties.spec.properties).find(([key]) =>
+    key.includes("exit"),
+  );
   expect(schemaOf(crdFor(resource)).properties.spec.properties[name].description).toBe(field.description);
   expect(source).toMatch(/^[\n -~]*$/);
   expect(source.match(/default\("k"\)/g)).toHaveLength(1);
@@ -107,7 +120,13 @@ test("what cannot be carried over is named", () => {
   schemaOf(crd).properties.spec.properties.tags.uniqueItems = false;
   v1beta1.schema.openAPIV3Schema.properties.extra = { type: "string" };
   const notes = port(crd, "Lantern").notes.join("\n");
-  for (const text of ["second column named Color", "scale removed. This is a breaking", "tags: uniqueItems left out", "v1beta1 extra: field removed", "controller-gen"])
+  for (const text of [
+    "second column named Color",
+    "scale removed. This is a breaking",
+    "tags: uniqueItems left out",
+    "v1beta1 extra: field removed",
+    "controller-gen",
+  ])
     expect(notes).toContain(text);
 });
 
@@ -116,7 +135,7 @@ test("a conversion webhook becomes converters that throw, and the hub is a versi
   expect(compareCrds([timer], [crdFor(resource)]).filter(mayBreak)).toEqual([]);
   expect([resource.version, resource["~definition"].storageVersion]).toEqual(["v2", "v1"]);
   expect(resource["~definition"].otherVersions[0].toHub).toThrow("not been ported");
-  expect(notes.join("\n")).toMatch(/inject-ca-from[\s\S]*Write toHub and fromHub for v1/);
+  expect(notes.join("\n")).toMatch(/Write toHub and fromHub for v1[\s\S]*inject-ca-from/);
 });
 
 test("a pod template of another Kubernetes release becomes podTemplateSpec() with its differences", () => {
@@ -124,10 +143,14 @@ test("a pod template of another Kubernetes release becomes podTemplateSpec() wit
     "spec.hostUsers": z.undefined().optional(),
     "spec.containers[*].ports[*].later": listMap(z.array(z.object({ a: z.string() })), ["a"]).optional(),
   });
-  const original = crdFor(defineResource({ group: "a.example", version: "v1", kind: "Pool", spec: z.object({ template }) }));
+  const original = crdFor(
+    defineResource({ group: "a.example", version: "v1", kind: "Pool", spec: z.object({ template }) }),
+  );
   const { source, resource } = port(original, "Pool");
   expect(compareCrds([original], [crdFor(resource)])).toEqual([]);
-  expect(schemaOf(original).properties.spec.properties.template.properties.spec.properties).not.toHaveProperty("hostUsers");
+  expect(schemaOf(original).properties.spec.properties.template.properties.spec.properties).not.toHaveProperty(
+    "hostUsers",
+  );
   expect(source).toMatch(/podTemplateSpec\(\{\n.*ports\[\*\]\.later.*\n.*hostUsers.*\n\}\)/);
 });
 
@@ -137,9 +160,36 @@ test("a pattern that is read as JavaScript's matches what it does in the API ser
     "a", "b", ".", "-", "]", "}", "{", "/", "😀", "\\.", "\\-", "\\_", "\\s", "\\S", "\\w", "\\D", "\\x61", "\\x{1F600}", "\\n", "a*", ".+", ".?",
     "b{2}", "a{,2}", "a{01}", "(a|\\s)", "(?:.b)?", "(?P<n>a)", "[]a]", "[^]a]", "[a-]", "[-a]", "[\\w-.]", "[^\\s]", "[\\Sa]", "[+--]", "[a^[]", "[a-c-e]",
   ];
-  const texts = ["", "a", "b", "d", "bb", "ab", "-", "]", "}", "{", "^", "[", ",", ".", "/", "_", " ", "\n", "\r", "\v", "\u00a0", "😀", "a{,2}", "a{01}"];
+  const texts = [
+    "",
+    "a",
+    "b",
+    "d",
+    "bb",
+    "ab",
+    "-",
+    "]",
+    "}",
+    "{",
+    "^",
+    "[",
+    ",",
+    ".",
+    "/",
+    "_",
+    " ",
+    "\n",
+    "\r",
+    "\v",
+    "\u00a0",
+    "😀",
+    "a{,2}",
+    "a{01}",
+  ];
   const pairs = fc.sample(fc.tuple(fc.constantFrom(...pieces), fc.constantFrom("a", ".?", "\\s*")), fuzzing(20));
-  const patterns = [...pieces, ...pairs.map((pair) => pair.join(""))].map((body, index) => (index % 2 ? `^${body}$` : `\\A${body}\\z`));
+  const patterns = [...pieces, ...pairs.map((pair) => pair.join(""))].map((body, index) =>
+    index % 2 ? `^${body}$` : `\\A${body}\\z`,
+  );
   const all = patterns.flatMap((pattern) => [pattern, toRe2(fromRe2(pattern), "")]);
   const properties = Object.fromEntries(all.map((pattern, index) => [`p${index}`, { type: "string", pattern }]));
   const crd = structuredClone(chart);
@@ -149,9 +199,14 @@ test("a pattern that is read as JavaScript's matches what it does in the API ser
   const { client } = await sharedCluster();
   await installCrds(client, [crd]);
   for (const text of texts) {
-    const { refusal = "" } = await verdictOn(client, kindOf(crd), Object.fromEntries(all.map((_, index) => [`p${index}`, text])));
-    const matched = all.filter((_, index) => !refusal.includes(`p${index} in body`));
+    const { fields = [] } = await verdictOn(
+      client,
+      kindOf(crd),
+      Object.fromEntries(all.map((_, index) => [`p${index}`, text])),
+    );
+    const matched = all.filter((_, index) => !fields.includes(`p${index}`));
     expect(matched, JSON.stringify(text)).toEqual(all.filter((_, index) => fromRe2(patterns[index >> 1]).test(text)));
   }
-  for (const pattern of ["(?i)a", "[[:alpha:]]", "\\pL", "\\Qa\\E", "\\101", "(a", "[a"]) expect(fromRe2(pattern), pattern).toBeUndefined();
+  for (const pattern of ["(?i)a", "[[:alpha:]]", "\\pL", "\\Qa\\E", "\\101", "(a", "[a"])
+    expect(fromRe2(pattern), pattern).toBeUndefined();
 });

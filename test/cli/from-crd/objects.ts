@@ -71,13 +71,13 @@ export async function verdictOn(
   client: Client,
   kind: Kind,
   object: object,
-): Promise<{ stored?: object; refusal?: string }> {
+): Promise<{ stored?: object; refusal?: string; fields?: unknown[] }> {
   try {
     const sent = { metadata: { name: "sample" }, ...object, apiVersion: kind.apiVersion };
     const { apiVersion: _, metadata: __, ...stored } = await client.create(kind, sent, { dryRun: true });
     return { stored };
   } catch (error) {
-    if (hasCode(error, 400, 422)) return { refusal: error.message };
+    if (hasCode(error, 400, 422)) return { refusal: error.message, fields: error.causes.map(({ field }) => field) };
     throw error;
   }
 }
