@@ -3752,7 +3752,6 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
                         maxLength: 316
                         description: What the condition is about, such as Ready.
                       status:
@@ -3787,7 +3786,6 @@ spec:
                 observedGeneration:
                   type: integer
                   format: int64
-                  minimum: 0
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.
           x-kubernetes-validations:

@@ -1341,7 +1341,6 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
                         maxLength: 316
                         description: What the condition is about, such as Ready.
                       status:
@@ -1376,6 +1375,5 @@ spec:
                 observedGeneration:
                   type: integer
                   format: int64
-                  minimum: 0
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.

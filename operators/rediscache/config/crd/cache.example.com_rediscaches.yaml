@@ -1314,7 +1314,6 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
                         maxLength: 316
                         description: What the condition is about, such as Ready.
                       status:
@@ -1349,7 +1348,6 @@ spec:
                 observedGeneration:
                   type: integer
                   format: int64
-                  minimum: 0
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.
           x-kubernetes-validations:

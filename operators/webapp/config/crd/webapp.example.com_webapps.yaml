@@ -1544,7 +1544,6 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
                         maxLength: 316
                         description: What the condition is about, such as Ready.
                       status:
@@ -1579,7 +1578,6 @@ spec:
                 observedGeneration:
                   type: integer
                   format: int64
-                  minimum: 0
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.
           x-kubernetes-validations:
@@ -3110,7 +3108,6 @@ spec:
                     properties:
                       type:
                         type: string
-                        minLength: 1
                         maxLength: 316
                         description: What the condition is about, such as Ready.
                       status:
@@ -3145,7 +3142,6 @@ spec:
                 observedGeneration:
                   type: integer
                   format: int64
-                  minimum: 0
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.
           x-kubernetes-validations:
