@@ -67,7 +67,7 @@ test("a port stores what the original stores, refuses what it refuses, and hides
   await Promise.all([{}, ...objectsFor(schemaOf(lantern, 1), 10)].map((object) => agree(object, "v1beta1")));
 
   // All else is as the API server has it, and so is a port of what `kubectl get` saves.
-  const saved = await client.get(CustomResourceDefinition, "lanterns.lights.k8s.io");
+  const saved = await client.get(CustomResourceDefinition, "lanterns.lights.kubernetes.io");
   const ours = crdFor(port(saved, "Lantern").resource);
   const withoutSchema = ({ schema: _, ...rest }) => rest;
   expect(ours.spec.names).toEqual(saved.spec.names);

@@ -31,12 +31,12 @@ test("writes every kind in a file as code that compiles and loads, and that `cre
   expect(readFileSync(join(folder, "src/lantern-controller.ts"), "utf8")).toContain("status.wicks ??= [];");
   expect(readdirSync(join(folder, "src"))).toContain("timer-versions.test.ts");
 
-  const webhook = "create webhook --group lights.k8s.io --version v1 --kind Lantern --programmatic-validation";
+  const webhook = "create webhook --group lights.kubernetes.io --version v1 --kind Lantern --programmatic-validation";
   expect(await trimtab(folder, webhook.split(" "))).toMatchObject({ code: 0 });
   expect(await runIn(folder, join(ROOT, "node_modules/.bin/tsc"), [])).toMatchObject({ code: 0, stdout: "" });
   expect(await trimtab(folder, ["manifests"])).toMatchObject({ code: 0 });
   const crds = readdirSync(join(folder, "config/crd"), { recursive: true, encoding: "utf8" });
-  expect(crds.filter((name) => name.includes(".example.org") || name.includes(".k8s.io"))).toHaveLength(5);
+  expect(crds.filter((name) => name.includes(".example.org") || name.includes(".kubernetes.io"))).toHaveLength(5);
 });
 
 test.for([

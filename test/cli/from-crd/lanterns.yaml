@@ -2,13 +2,13 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  name: lanterns.lights.k8s.io
+  name: lanterns.lights.kubernetes.io
   labels: { tier: lights }
   annotations:
     api-approved.kubernetes.io: unapproved, for a test
     controller-gen.kubebuilder.io/version: v0.19.0
 spec:
-  group: lights.k8s.io
+  group: lights.kubernetes.io
   scope: Namespaced
   names:
     { kind: Lantern, plural: lanterns, singular: lamp, listKind: Lanterns, shortNames: [ltn], categories: [lights] }

@@ -1,9 +1,24 @@
 // Finds the schema of `trimtab/kinds` that a part of a CRD equals, in all but descriptions.
-import * as z from "zod";
-import * as kinds from "../../../kinds.ts";
+import type * as z from "zod";
+import { probe, resourceRequirements } from "../../../kinds/schemas/container.ts";
+import { envFromSource, envVar } from "../../../kinds/schemas/env.ts";
+import { localObjectReference } from "../../../kinds/schemas/names.ts";
+import { affinity, labelSelector, toleration, topologySpreadConstraint } from "../../../kinds/schemas/placement.ts";
+import { podSecurityContext, securityContext } from "../../../kinds/schemas/security.ts";
+import { deploymentStatus, serviceStatus } from "../../../kinds/schemas/statuses.ts";
+import * as templates from "../../../kinds/schemas/templates.ts";
+import { volume, volumeMount } from "../../../kinds/schemas/volumes.ts";
 import { areAlike } from "../../../manifests/compare/schemas.ts";
 import { toStructural } from "../../../resource/schema/convert.ts";
 import { fieldPath, PUBLISHED_TITLE, propertyOf, type Structural } from "../../../resource/schema/structural.ts";
+
+/** The schemas of objects that `trimtab/kinds` exports. */
+// biome-ignore format: a list
+export const MAKERS: Readonly<Record<string, () => z.ZodType>> = {
+  ...templates, affinity, deploymentStatus, envFromSource, envVar, labelSelector, localObjectReference,
+  podSecurityContext, probe, resourceRequirements, securityContext, serviceStatus, toleration,
+  topologySpreadConstraint, volume, volumeMount,
+};
 
 /** How much of a part must be Kubernetes' own type, for the rest to be written as changes to that. */
 const LEAST_SHARE = 0.8;
@@ -28,10 +43,8 @@ export interface FieldChange {
 let candidates: { maker: string; schema: Structural; size: number }[] | undefined;
 
 export function namedSchemaFor(part: Structural): NamedSchema | undefined {
-  candidates ??= Object.entries(kinds).flatMap(([maker, make]) => {
-    const made = typeof make === "function" && make.length === 0 && (make as () => unknown)();
-    if (!(made instanceof z.ZodType)) return [];
-    const schema = toStructural(made, maker);
+  candidates ??= Object.entries(MAKERS).map(([maker, make]) => {
+    const schema = toStructural(make(), maker);
     return { maker, schema, size: sizeOf(schema) };
   });
   const matches = candidates.flatMap(({ maker, schema, size }) => {

@@ -5,12 +5,12 @@ import { transformSync } from "esbuild";
 import * as z from "zod";
 import { UsageError } from "../../../base/errors.ts";
 import { toYaml } from "../../../base/yaml/write.ts";
-import * as kinds from "../../../kinds.ts";
 import { compareCrds, mayBreak } from "../../../manifests/compare/crds.ts";
 import { type Crd, crdFor } from "../../../manifests/crd.ts";
 import { defineResource } from "../../../resource/define-resource.ts";
 import type { Resource } from "../../../resource/resource.ts";
 import * as helpers from "../../../resource/schema/helpers.ts";
+import { MAKERS } from "./named-schemas.ts";
 import { hubOf, resourceFile } from "./resource-file.ts";
 import { sampleObject } from "./sample.ts";
 import { sourceCrd } from "./source-crd.ts";
@@ -56,7 +56,7 @@ export function port(original: Crd, type: string, hubName?: string): Port {
 }
 
 function run(source: string, type: string): Resource {
-  const modules: Record<string, object> = { trimtab: { ...helpers, defineResource, z }, "trimtab/kinds": kinds };
+  const modules: Record<string, object> = { trimtab: { ...helpers, defineResource, z }, "trimtab/kinds": MAKERS };
   const module = { exports: {} as Record<string, Resource> };
   const { code } = transformSync(source, { loader: "ts", format: "cjs" });
   compileFunction(code, ["require", "module"])((name: string) => modules[name], module);
