@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { UsageError } from "../base/errors.ts";
+import type { Backend } from "../client/backend.ts";
 import { Client } from "../client/client.ts";
 import { hasCode } from "../client/errors.ts";
 import { HttpBackend } from "../client/http/http-backend.ts";
@@ -30,6 +31,9 @@ export interface ClusterHandle {
 /** What `stop` ends beside the connection. An attached cluster has none. */
 type Owned = LocalCluster | Pick<LocalCluster, "stop">;
 
+/** Stands between the cluster's client and the server. */
+type Wrap = (backend: Backend) => Backend;
+
 const TOKEN_SECONDS = 24 * 3600;
 
 /** A Kubernetes cluster for tests, from `startCluster` or `attachCluster`. */
@@ -48,20 +52,20 @@ export class Cluster implements AsyncDisposable {
   readonly #namespaces: string[] = [];
   #stopping: Promise<void> | undefined;
 
-  private constructor(handle: ClusterHandle, server: string, backend: HttpBackend, owned: Owned | undefined) {
+  private constructor(handle: ClusterHandle, server: string, backend: HttpBackend, owned: Owned | undefined, wrap: Wrap) {
     this.handle = handle;
     this.kubeconfig = handle.kubeconfig;
     this.server = server;
-    this.client = new Client(backend, { namespace: "default" });
+    this.client = new Client(wrap(backend), { namespace: "default" });
     this.#backend = backend;
     this.#owned = owned;
     this.#audit = new AuditLog(join(handle.folder, FILES.auditLog));
   }
 
   /** @internal */
-  static connect(handle: ClusterHandle, owned?: Owned): Cluster {
+  static connect(handle: ClusterHandle, owned?: Owned, wrap: Wrap = (backend): Backend => backend): Cluster {
     const config = loadClusterConfig({ kubeconfig: handle.kubeconfig });
-    return new Cluster(handle, config.server, new HttpBackend(config), owned);
+    return new Cluster(handle, config.server, new HttpBackend(config), owned, wrap);
   }
 
   /** The simulated node, which fails or holds pods on request. */

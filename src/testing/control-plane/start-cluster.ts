@@ -28,13 +28,16 @@ export interface ClusterOptions {
    * The default is `TRIMTAB_TEST_CONTEXT`; `false` ignores that variable.
    */
   readonly context?: string | false;
+  /** The file that holds `context`, in place of `KUBECONFIG` or `~/.kube/config`. */
+  readonly kubeconfig?: string;
 }
 
 /** Starts a real control plane on loopback, with a simulated node. It ends with this process at the latest. */
 export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
   const { context = process.env.TRIMTAB_TEST_CONTEXT, crds = [], audit = false } = options;
+  if (options.kubeconfig && !context) throw new UsageError("`kubeconfig` needs `context`, which names the cluster in it.");
   const binaries = await findBinaries();
-  if (context) return useExisting(context, binaries.kubectl, crds);
+  if (context) return useExisting(context, options.kubeconfig, binaries.kubectl, crds);
   const controllers = chooseControllers(binaries, options.controllers);
   const node = controllers !== "none" && options.node !== false;
   const local = await startLocalCluster(binaries, { ...options, crds, controllers, node });
@@ -65,13 +68,14 @@ function chooseControllers(
   return "simulated";
 }
 
-async function useExisting(context: string, kubectl: string, crds: readonly CrdSource[]): Promise<Cluster> {
+async function useExisting(context: string, file: string | undefined, kubectl: string, crds: readonly CrdSource[]): Promise<Cluster> {
   const folder = await tetheredFolder();
   let cluster: Cluster | undefined;
   try {
     // A copy that holds this context alone, so nothing that is given it can reach another cluster.
     const kubeconfig = join(folder.path, "admin.kubeconfig");
-    const config = await run(kubectl, ["config", "view", "--minify", "--flatten", `--context=${context}`]);
+    const place = [`--context=${context}`, ...(file ? [`--kubeconfig=${file}`] : [])];
+    const config = await run(kubectl, ["config", "view", "--minify", "--flatten", ...place]);
     await writeFile(kubeconfig, config, { mode: 0o600 });
     const handle = { kubeconfig, kubectl, folder: folder.path, existing: true, audit: false, node: false };
     cluster = Cluster.connect(handle, { stop: folder.remove });
