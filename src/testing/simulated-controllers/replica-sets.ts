@@ -41,13 +41,22 @@ export const replicaSets: StandIn<typeof ReplicaSet> = {
 async function resize(set: WithSpec<ReplicaSet>, pods: readonly Pod[], world: World): Promise<Refusal | undefined> {
   const { replicas = 1, template = {} } = set.spec;
   const surplus = pods.toSorted(byDispensability).slice(0, Math.max(0, pods.length - replicas));
-  for (const pod of surplus) await world.client.delete(Pod, pod);
+  await all(surplus.map((pod) => world.client.delete(Pod, pod)));
   try {
-    for (let missing = Math.min(replicas - pods.length, BURST); missing > 0; missing--)
-      await createFor(world, set, Pod, podFrom(set, template));
+    // In growing batches, so that a template which is refused costs one request.
+    for (let missing = Math.min(replicas - pods.length, BURST), size = 1; missing > 0; missing -= size, size *= 2)
+      await all(
+        Array.from({ length: Math.min(size, missing) }, () => createFor(world, set, Pod, podFrom(set, template))),
+      );
     return undefined;
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
   }
+}
+
+/** Fails only once every write has ended, so that the next run counts them all. */
+async function all(writes: readonly Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(writes);
+  await Promise.all(writes);
 }

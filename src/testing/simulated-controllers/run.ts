@@ -7,7 +7,7 @@ import type { Backend } from "../../client/backend.ts";
 import { discover, storedKinds } from "../../client/discovery.ts";
 import { hasCode, isOutage } from "../../client/errors.ts";
 import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
-import { ConfigMap, ServiceAccount } from "../../kinds/core.ts";
+import { ConfigMap, Namespace, ServiceAccount } from "../../kinds/core.ts";
 import { conditionOf } from "../../object/conditions.ts";
 import { isBuiltIn, type Kind, resourceName } from "../../object/kind.ts";
 import { controllerOf, type KubeObject, keyOf, parseKey } from "../../object/metadata.ts";
@@ -89,6 +89,8 @@ class Manager {
     const isChanged = (each: Kind): boolean => resourceName(each) === resource;
     const { namespace } = changed.metadata;
     const owner = controllerOf(changed.metadata);
+    if (kind === Namespace && namespace && reads.some(isChanged))
+      return [this.world.get(kind, { name: namespace }) ?? []].flat();
     if (reads.some(isChanged) || (owns.some(isChanged) && !owner)) return this.world.list(kind, namespace);
     if (isChanged(kind)) return [changed];
     const controller =

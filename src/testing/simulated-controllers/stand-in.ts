@@ -19,7 +19,7 @@ export interface StandIn<K extends Kind = Kind> {
   readonly kind: K;
   /** A change to one of these wakes its controller. If it has none, it wakes all that might adopt it. */
   readonly owns?: readonly Kind[];
-  /** A change to one of these wakes every object in its namespace, or everywhere if either has none. */
+  /** A change to one of these wakes its Namespace, or every object in that, or all objects if either has none. */
   readonly reads?: readonly Kind[];
   /** The objects that it has work with: all by default. */
   concerns?(object: ObjectOf<K>): boolean;
