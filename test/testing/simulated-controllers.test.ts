@@ -78,7 +78,7 @@ async function scene(cluster) {
   const namespace = await cluster.createNamespace();
   const client = cluster.client.with({ namespace });
   const until = (read, expected) =>
-    eventually(async () => expect(await read()).toEqual(expected), { interval: 150, timeout: "40s" });
+    eventually(async () => expect(await read()).toEqual(expected), { interval: 300, timeout: "40s" });
   const names = async (kind) =>
     (await client.list(kind)).map(({ metadata }) => metadata.name).filter((name) => name !== "kube-root-ca.crt");
   const shows = (kind, expected, name = "a") =>
@@ -346,6 +346,7 @@ describe.for([
         metadata: { name: "data-a-1", labels },
         status: { phase: "Bound", capacity: { storage: "1Gi" } },
       });
+      for (const { manager } of claims[1].metadata.managedFields) expect(manager).toMatch(/^kube-/);
       const { metadata, spec } = await client.get(Pod, "a-1");
       expect(metadata.labels).toEqual({
         ...labels,

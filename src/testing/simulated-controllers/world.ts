@@ -12,7 +12,6 @@ import { Client } from "../../client/client.ts";
 import { groupOf, type Kind, type ObjectOf, resourceName } from "../../object/kind.ts";
 import { type KubeObject, keyOf, type ObjectKey, type OwnerReference } from "../../object/metadata.ts";
 import { type LabelSelector, requirementsOf } from "../../object/selector.ts";
-import { USERS } from "../control-plane/credentials.ts";
 import type { Item } from "../garbage.ts";
 
 interface Followed {
@@ -21,6 +20,9 @@ interface Followed {
   readonly informer: Informer;
   stop(): void;
 }
+
+/** By the prefix, `verify` and others tell what Kubernetes wrote from what an operator did. */
+const FIELD_MANAGER = "kube-simulated-controllers";
 
 const BY_OWNER: Index = {
   name: "owner",
@@ -42,7 +44,7 @@ export class World {
     this.#signal = signal;
     this.#onChange = onChange;
     const send = (request: ApiRequest): Promise<unknown> => this.#send({ ...request, signal });
-    this.client = new Client({ send, watch: (request) => backend.watch(request) }, { fieldManager: USERS.simulated });
+    this.client = new Client({ send, watch: (request) => backend.watch(request) }, { fieldManager: FIELD_MANAGER });
   }
 
   get kinds(): Kind[] {
