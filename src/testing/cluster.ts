@@ -52,7 +52,13 @@ export class Cluster implements AsyncDisposable {
   readonly #namespaces: string[] = [];
   #stopping: Promise<void> | undefined;
 
-  private constructor(handle: ClusterHandle, server: string, backend: HttpBackend, owned: Owned | undefined, wrap: Wrap) {
+  private constructor(
+    handle: ClusterHandle,
+    server: string,
+    backend: HttpBackend,
+    owned: Owned | undefined,
+    wrap: Wrap,
+  ) {
     this.handle = handle;
     this.kubeconfig = handle.kubeconfig;
     this.server = server;

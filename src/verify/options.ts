@@ -107,6 +107,8 @@ export interface VerifyOptions<Deps = unknown> extends VerifySettings {
   readonly budget?: Duration;
   /** Runs only this scenario: a finding's `scenario`, under the same seed. */
   readonly replay?: string;
+  /** Ends the run early. `verify` cleans up, and then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
   readonly onProgress?: (progress: VerifyProgress) => void;
 }
 
@@ -144,6 +146,7 @@ const schema = z.strictObject({
   seed: z.int("Write a whole number.").optional(),
   budget: z.unknown().optional(),
   replay: z.string().optional(),
+  signal: z.instanceof(AbortSignal).optional(),
   onProgress: callback.optional(),
 });
 

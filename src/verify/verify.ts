@@ -3,6 +3,7 @@ import { UsageError } from "../base/errors.ts";
 import { valueAt } from "../base/json.ts";
 import type { Operator } from "../operator/define-operator.ts";
 import { startCluster } from "../testing/control-plane/start-cluster.ts";
+import { Guest } from "./cluster/guest.ts";
 import { Testbed } from "./cluster/testbed.ts";
 import { apartFrom, readCrds } from "./inputs/crds.ts";
 import { assertHintsFit } from "./inputs/hints.ts";
@@ -38,27 +39,39 @@ export async function verify<Deps>(
   const all = await loadSamples(facts, options.samples ?? ["config/samples"]);
   assertHintsFit(options, all);
   const samples = chosen(all, options.replay);
-  const cluster = options.cluster ?? (await startCluster({ crds: [...facts.ownCrds, ...crds], controllers: true }));
-  const testbed = new Testbed(cluster, facts, options);
+  // In an existing cluster, even the CRDs must be installed by the guest.
+  const early = process.env.TRIMTAB_TEST_CONTEXT ? [] : [...facts.ownCrds, ...crds];
+  const host = options.cluster ?? (await startCluster({ crds: early }));
+  const guest = host.handle.existing ? new Guest(host) : undefined;
+  const cluster = guest?.cluster ?? host;
+  const testbed = new Testbed(cluster, facts, options, guest);
   const deadline = began + milliseconds(budget);
   const judge = new Judge(seed, deadline);
   const subjects: Subject[] = [];
   try {
-    if (options.cluster) await cluster.install(...crds);
+    if (options.cluster || guest) await cluster.install(...crds);
     await testbed.install();
     const prepared: Sample[] = [];
     for (const sample of samples) prepared.push(await testbed.prepare(sample));
+    await guest?.assertNoOtherOperator(prepared);
     await testbed.tryTwo();
     for (const sample of prepared) subjects.push(...(await record(testbed, judge, sample, seed)));
     assertReadinessIsSeen(subjects, options);
     const isReplayed = options.replay && (subjects.length === 0 || options.replay.endsWith(`/${UNDISTURBED}`));
     await explore(testbed, judge, isReplayed ? [] : plan(subjects, seed, options), deadline);
+    testbed.signal.throwIfAborted();
+  } catch (error) {
+    throw testbed.signal.aborted ? testbed.signal.reason : error;
   } finally {
-    await testbed.close().finally(() => options.cluster ?? cluster.stop());
+    await testbed
+      .close()
+      .finally(() => guest?.leave())
+      .finally(() => options.cluster ?? host.stop());
   }
   const { results } = judge;
   if (!options.replay) results.skipped.push(...unplanned(subjects, results, options));
   const remarks = testbed.whyInTurns ? [`Scenarios ran one at a time, because ${testbed.whyInTurns}.`] : [];
+  if (host.handle.simulatedControllers) remarks.push(SIMULATED);
   const coverage = coverageOf({ samples, subjects, results, options, remarks });
   return new VerifyReport(facts.name, seed, Math.round(performance.now() - began) / 1000, results, coverage);
 }
@@ -87,6 +100,7 @@ function unplanned(subjects: readonly Subject[], results: Results, { checks = CH
   );
 }
 
+const SIMULATED = "Garbage collection, rollouts and scheduling were simulated. Only etcd and the API server were real.";
 const UNDISTURBED = "undisturbed";
 
 function chosen(samples: readonly Sample[], replay: string | undefined): readonly Sample[] {

@@ -25,7 +25,9 @@ await host.client.create(Note, { metadata: { name: "theirs" } });
 async function inventory() {
   const kinds = storedKinds(await discover(backendOf(host.client))).filter(({ kind }) => kind !== "Lease");
   const objects = (await Promise.all(kinds.map((kind) => host.client.list(kind, { allNamespaces: true })))).flat();
-  return objects.map(({ kind, metadata }) => `${kind} ${metadata.namespace}/${metadata.name} ${metadata.resourceVersion}`);
+  return objects.map(
+    ({ kind, metadata }) => `${kind} ${metadata.namespace}/${metadata.name} ${metadata.resourceVersion}`,
+  );
 }
 
 const before = await inventory();
@@ -67,7 +69,8 @@ describe("in an existing cluster, verify", () => {
   const quick = { cluster, samples: [sample], checks: ["settles"], budget: 0 };
   const bannerSample = { apiVersion: Banner.apiVersion, kind: "Banner", metadata: { name: "a" }, spec: { text: "" } };
   const withRole = (name) => {
-    const reconcile = async (_, ctx) => void (await ctx.client.apply(ClusterRole, { metadata: { name, labels: { a: "b" } } }));
+    const reconcile = async (_, ctx) =>
+      void (await ctx.client.apply(ClusterRole, { metadata: { name, labels: { a: "b" } } }));
     const permissions = [{ kind: ClusterRole, verbs: ["create", "patch"] }];
     return defineOperator({ name: "roles", controllers: [defineController(Banner, { permissions, reconcile })] });
   };
@@ -77,7 +80,12 @@ describe("in an existing cluster, verify", () => {
   });
 
   test("refuses to change that CRD", async () => {
-    const Other = defineResource({ group: Note.group, version: "v1", kind: "Note", spec: z.object({ author: z.string() }) });
+    const Other = defineResource({
+      group: Note.group,
+      version: "v1",
+      kind: "Note",
+      spec: z.object({ author: z.string() }),
+    });
     const operator = defineOperator({ name: "other", controllers: [defineController(Other, { reconcile() {} })] });
     await expect(verify(operator, quick)).rejects.toThrow("another version of the CRD notes.verify.trimtab.test");
   });
@@ -103,10 +111,15 @@ describe("in an existing cluster, verify", () => {
   test("cleans up after Ctrl-C", async () => {
     const cwd = tempProject(SITE);
     const args = [join(ROOT, "bin/trimtab.js"), "verify", "--kubeconfig", host.kubeconfig];
-    const child = spawn(process.execPath, args, { cwd, env: { PATH: process.env.PATH, KUBEBUILDER_ASSETS: await envtestAssets(cwd) } });
+    const child = spawn(process.execPath, args, {
+      cwd,
+      env: { PATH: process.env.PATH, KUBEBUILDER_ASSETS: await envtestAssets(cwd) },
+    });
     onTestFinished(() => void child.kill("SIGKILL"));
     const ended = Promise.all([text(child.stderr), once(child, "exit")]);
-    await eventually(async () => (await host.client.list(Deployment, { allNamespaces: true })).length > 0, { timeout: "1m" });
+    await eventually(async () => (await host.client.list(Deployment, { allNamespaces: true })).length > 0, {
+      timeout: "1m",
+    });
     child.kill("SIGINT");
     const [stderr, [code]] = await ended;
     expect(stderr).toMatch(/Using context .*Cleaning up.*The run was interrupted/s);
@@ -128,7 +141,10 @@ test("the simulated controllers go on after an outage, and follow a kind that wa
   await host.install(Banner);
   await host.kubectl(["delete", "crd", "banners.verify.trimtab.test"]);
   await host.install(Banner);
-  const { apiVersion, kind, metadata } = await host.client.create(Banner, { metadata: { name: "a" }, spec: { text: "" } });
+  const { apiVersion, kind, metadata } = await host.client.create(Banner, {
+    metadata: { name: "a" },
+    spec: { text: "" },
+  });
   const ownerReferences = [{ apiVersion, kind, name: "a", uid: metadata.uid }];
   await host.client.create(ConfigMap, { metadata: { name: "child", ownerReferences } });
   await host.client.delete(Banner, "a");

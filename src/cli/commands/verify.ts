@@ -21,6 +21,8 @@ export function addVerify(program: Command): void {
     .option("--ready <rule>", "what shows readiness: a condition such as Available, or status.phase=Running")
     .option("--patience <duration>", "how long a wrong state must last to be a finding")
     .option("--settings <file>", "a TypeScript, YAML or JSON file, in place of test/verify.config.ts")
+    .option("--kubeconfig <file>", "use this file's cluster, in place of a local control plane")
+    .option("--context <name>", "use this context's cluster, in place of a local control plane")
     .option("--seed <number>", "decides the generated specs and the order of scenarios; random by default")
     .option("--budget <duration>", "start no scenario after this time, except the first of each check", "10m")
     .option("--checks <names>", "only these: settles, crash, errors, events, drift, history, effect, honesty, deletion")

@@ -9,16 +9,28 @@ import type { Operator } from "../../operator/define-operator.ts";
 import { readManifests } from "../../testing/read-manifests.ts";
 import type { CheckName, VerifySettings } from "../../verify/options.ts";
 import { verify } from "../../verify/verify.ts";
+import type { ClusterFlags } from "../cluster.ts";
 import { note, paint, withProgress } from "../output.ts";
 import { BUNDLE, bundle } from "../project/bundle.ts";
 import { importDefault, OPERATOR_ENTRY, projectAround } from "../project/load.ts";
 import { plain } from "../text.ts";
+import { withNamedCluster } from "./named-cluster.ts";
 
 const SETTINGS = "test/verify.config.ts";
 /** The flags that a replay needs too. */
-const REPLAYED = ["command", "crds", "samples", "rbac", "ready", "patience", "settings"] as const;
+const REPLAYED = [
+  "command",
+  "crds",
+  "samples",
+  "rbac",
+  "ready",
+  "patience",
+  "settings",
+  "kubeconfig",
+  "context",
+] as const;
 
-interface Flags {
+interface Flags extends ClusterFlags {
   readonly args: readonly string[];
   readonly command?: string;
   readonly crds?: readonly string[];
@@ -42,21 +54,29 @@ export async function runVerify({ args, budget, replay, ...flags }: Flags): Prom
   const seed = Number(flags.seed ?? randomInt(100_000));
   const checks = flags.checks?.split(/[\s,]+/).filter(Boolean) as CheckName[] | undefined;
   const { command, rbac, crds, samples, ready, patience } = flags;
+  // It would take the operator past the proxy, to a cluster in which nothing guards it.
+  if (command === undefined && args.some((arg) => /^--(kubeconfig|context)(=|$)/.test(arg)))
+    throw new UsageError(
+      "--kubeconfig and --context are flags of verify, and not of the operator. Put them before --.",
+    );
   const operator = command === undefined ? await loadProject(folder, flags) : { command, rbac };
   const settings = { ...(await loadSettings(folder, flags.settings)), ...jsonCopy({ crds, samples, ready, patience }) };
   note(`Verifying ${"name" in operator ? operator.name : "the command"} with seed ${seed}.`);
   let progress = "Starting the operator, and recording the undisturbed runs";
-  const report = await withProgress(
-    () => progress,
-    () =>
-      verify(operator, {
-        ...settings,
-        ...{ seed, budget, replay, checks, args: [...(settings.args ?? []), ...args] },
-        bundle: command === undefined ? join(folder, BUNDLE) : undefined,
-        onProgress({ done, total, findings }): void {
-          progress = `${done} of ${total} scenarios, ${findings} failed`;
-        },
-      }),
+  const report = await withNamedCluster(flags, (named) =>
+    withProgress(
+      () => progress,
+      () =>
+        verify(operator, {
+          ...settings,
+          ...named,
+          ...{ seed, budget, replay, checks, args: [...(settings.args ?? []), ...args] },
+          bundle: command === undefined ? join(folder, BUNDLE) : undefined,
+          onProgress({ done, total, findings }): void {
+            progress = `${done} of ${total} scenarios, ${findings} failed`;
+          },
+        }),
+    ),
   );
   const repeated = REPLAYED.flatMap((name) => [flags[name] ?? []].flat().flatMap((value) => [`--${name}`, `${value}`]));
   const words = [...repeated, ...(args.length > 0 ? ["--", ...args] : [])].map(quoted);

@@ -35,7 +35,8 @@ export interface ClusterOptions {
 /** Starts a real control plane on loopback, with a simulated node. It ends with this process at the latest. */
 export async function startCluster(options: ClusterOptions = {}): Promise<Cluster> {
   const { context = process.env.TRIMTAB_TEST_CONTEXT, crds = [], audit = false } = options;
-  if (options.kubeconfig && !context) throw new UsageError("`kubeconfig` needs `context`, which names the cluster in it.");
+  if (options.kubeconfig && !context)
+    throw new UsageError("`kubeconfig` needs `context`, which names the cluster in it.");
   const binaries = await findBinaries();
   if (context) return useExisting(context, options.kubeconfig, binaries.kubectl, crds);
   const controllers = chooseControllers(binaries, options.controllers);
@@ -68,7 +69,12 @@ function chooseControllers(
   return "simulated";
 }
 
-async function useExisting(context: string, file: string | undefined, kubectl: string, crds: readonly CrdSource[]): Promise<Cluster> {
+async function useExisting(
+  context: string,
+  file: string | undefined,
+  kubectl: string,
+  crds: readonly CrdSource[],
+): Promise<Cluster> {
   const folder = await tetheredFolder();
   let cluster: Cluster | undefined;
   try {

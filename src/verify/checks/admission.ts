@@ -2,6 +2,7 @@
 // reconciles, but only a served webhook sees the old spec too.
 import { Semaphore } from "../../base/semaphore.ts";
 import type { Manifest } from "../inputs/samples.ts";
+import { Skip } from "../report/verdict.ts";
 import type { Subject } from "../trial/subject.ts";
 
 const registration = new Semaphore(1);
@@ -10,6 +11,8 @@ const registration = new Semaphore(1);
 export async function assertAdmitted(subject: Subject, from: Manifest, to: Manifest): Promise<void> {
   const { serveWebhooks } = subject.testbed.installation;
   if (!serveWebhooks) return;
+  if (subject.testbed.cluster.handle.existing)
+    throw new Skip("The operator's webhook may refuse this change, and verify registers none in an existing cluster.");
   await subject.trial("history", true, (trial) =>
     registration.run(async () => {
       await trial.lane.kill();

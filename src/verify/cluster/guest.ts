@@ -130,7 +130,9 @@ export class Guest {
       });
     };
     const removals = [...this.#made.values()].map((made) =>
-      remove(made).catch((error) => process.emitWarning(`verify has left ${idOf(made.kind, made.key)} behind: ${messageOf(error)}.`)),
+      remove(made).catch((error) =>
+        process.emitWarning(`verify has left ${idOf(made.kind, made.key)} behind: ${messageOf(error)}.`),
+      ),
     );
     await Promise.all(removals);
     await this.cluster.stop().catch(() => {});
@@ -205,7 +207,14 @@ export class Guest {
     const version = crd?.spec.versions.find(({ served }) => served)?.name;
     if (!crd || !version) return false;
     const { group, names } = crd.spec;
-    const kind: Kind = { apiVersion: `${group}/${version}`, group, version, kind: names.kind, plural: names.plural, scope: "Cluster" };
+    const kind: Kind = {
+      apiVersion: `${group}/${version}`,
+      group,
+      version,
+      kind: names.kind,
+      plural: names.plural,
+      scope: "Cluster",
+    };
     const resources = await this.#host.list(kind).catch((error) => {
       if (hasCode(error, 404)) return [];
       throw error;

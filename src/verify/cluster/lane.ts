@@ -11,6 +11,7 @@ import type { ProxiedRequest } from "../../testing/fault-proxy/requests.ts";
 import type { Manifest } from "../inputs/samples.ts";
 import type { Installation, OperatorFacts, OperatorProcess, ReportedRun } from "../operator/facts.ts";
 import { isWorkload } from "../state/workloads.ts";
+import type { Guest } from "./guest.ts";
 import type { Kinds } from "./kinds.ts";
 import { ObjectReader, type Source } from "./object-reader.ts";
 import { isStoring, Traffic } from "./traffic.ts";
@@ -31,6 +32,8 @@ export interface LaneOptions {
   readonly facts: OperatorFacts;
   readonly installation: Installation;
   readonly kinds: Kinds;
+  /** In an existing cluster. */
+  readonly guest?: Guest;
   /** The operator watches every namespace, so no other lane may run beside this one. */
   readonly everywhere: boolean;
   /** It has written outside the lane's namespace. */
@@ -71,13 +74,17 @@ export class Lane {
   #home: Manifest | undefined;
 
   static async open(options: LaneOptions): Promise<Lane> {
-    const { cluster, facts, everywhere } = options;
+    const { cluster, facts, everywhere, guest } = options;
     const lane = new Lane(await cluster.createNamespace(), options);
     lane.proxy = await startFaultProxy({
       kubeconfig: cluster.kubeconfig,
-      onAnswer: (request, code, answer) => lane.traffic.note(request, code, answer),
+      onAnswer(request, code, answer): void {
+        guest?.noteAnswer(request, code, answer);
+        lane.traffic.note(request, code, answer);
+      },
       pathFor: facts.isTrimtab || everywhere ? undefined : (request) => lane.#confined(request),
     });
+    guest?.guard(lane.proxy);
     return lane;
   }
 
@@ -90,7 +97,7 @@ export class Lane {
     this.reader = new ObjectReader(this.client);
     this.#pods = new ObjectReader(this.client);
     this.#unfollow = kinds.follow((kind) => {
-      for (const source of this.#sourcesOf(kind)) this.reader.add(source);
+      for (const source of this.#sourcesOf(kind)) this.reader.add(options.guest?.narrow(source) ?? source);
       if (isWorkload(kind) && this.#pods.isEmpty) this.#pods.add({ kind: Pod });
     });
     this.traffic = new Traffic({

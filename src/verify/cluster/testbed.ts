@@ -1,6 +1,7 @@
 // The cluster as one run of verify uses it: the operator's CRDs and rights, and the lanes.
 import { UsageError } from "../../base/errors.ts";
 import { Semaphore } from "../../base/semaphore.ts";
+import { abortScope } from "../../base/signals.ts";
 import { Namespace } from "../../kinds/core.ts";
 import { type Kind, resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
@@ -11,6 +12,7 @@ import type { VerifyOptions } from "../options.ts";
 import { Readiness } from "../state/readiness.ts";
 import { labelOf } from "../state/snapshot.ts";
 import { isWorkload } from "../state/workloads.ts";
+import type { Guest } from "./guest.ts";
 import { Kinds } from "./kinds.ts";
 import { Lane } from "./lane.ts";
 import { identityOf } from "./traffic.ts";
@@ -20,9 +22,12 @@ export class Testbed {
   readonly options: VerifyOptions;
   readonly facts: OperatorFacts;
   readonly readiness: Readiness;
+  /** Aborts when the run must end early. The scenarios under way are still tidied. */
+  readonly signal: AbortSignal;
   installation!: Installation;
   /** Why scenarios run one at a time, if they must. */
   whyInTurns: string | undefined;
+  readonly #guest: Guest | undefined;
   readonly #kinds: Kinds;
   /** The cluster outlives this run. */
   readonly #isLasting: boolean;
@@ -36,7 +41,9 @@ export class Testbed {
   #strangers: KubeObject[] = [];
   #everywhere = false;
 
-  constructor(cluster: Cluster, facts: OperatorFacts, options: VerifyOptions) {
+  constructor(cluster: Cluster, facts: OperatorFacts, options: VerifyOptions, guest?: Guest) {
+    this.#guest = guest;
+    this.signal = abortScope(options.signal, guest?.signal).signal;
     this.cluster = cluster;
     this.options = options;
     this.facts = facts;
@@ -76,7 +83,7 @@ export class Testbed {
         `The operator cannot start: it watches ${resourceName(kind)}, and the cluster does not serve ${kind.apiVersion} ${kind.kind}. Give that CRD with --crds.`,
       );
     }
-    if (facts.isTrimtab) return;
+    if (facts.isTrimtab && !this.#guest) return;
     const lists = facts.reconciled.map(({ kind }) => cluster.client.list(kind, { allNamespaces: true }));
     this.#strangers = (await Promise.all(lists)).flat();
   }
@@ -146,6 +153,7 @@ export class Testbed {
   }
 
   async #lend(fresh: boolean, work: (lane: Lane) => Promise<boolean>): Promise<void> {
+    this.signal.throwIfAborted();
     const lane = (fresh ? undefined : this.#idle.pop()) ?? (await this.#openLane());
     let isClean = false;
     try {
@@ -165,7 +173,7 @@ export class Testbed {
         `The cluster holds ${identityOf(stranger)}, which the operator would reconcile while it is disturbed. Use a cluster without its resources.`,
       );
     return Lane.open({
-      ...{ cluster, facts, installation, everywhere, kinds: this.#kinds },
+      ...{ cluster, facts, installation, everywhere, kinds: this.#kinds, guest: this.#guest },
       onReach: () => this.widen(),
       onSharedLease: () => {
         this.whyInTurns ??=

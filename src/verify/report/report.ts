@@ -138,7 +138,7 @@ export class VerifyReport {
       ...[...this.repeats, ...this.skipped].map((each) => ({ ...each, body: skip(each.reason ?? "") })),
       ...this.unexplored.map((each) => ({ ...each, body: skip("Left unexplored: the budget ran out.") })),
     ];
-    const { extent, gaps } = this.coverage;
+    const { extent, gaps, remarks } = this.coverage;
     const gap = `${extent === "none" ? "failure" : "skipped"} message="${xml(gaps.join("; "))}"`;
     if (gaps.length > 0) cases.push({ check: COVERAGE, scenario: COVERAGE, body: `<${gap}/>` });
     const totals = (some: typeof cases): string => {
@@ -153,6 +153,7 @@ export class VerifyReport {
           ({ scenario, body }) =>
             `    <testcase classname="${this.operator}.${name}" name="${xml(scenario)}">${body}</testcase>`,
         ),
+        ...(remarks.length > 0 ? [`    <system-out>${xml(remarks.join("\n"))}</system-out>`] : []),
         "  </testsuite>",
       ];
     });

@@ -117,7 +117,10 @@ export class Trial {
       lane: this.lane,
       pace,
       look: () => this.look(),
-      glance: () => this.#withOutside(this.glance()),
+      glance: () => {
+        this.testbed.signal.throwIfAborted();
+        return this.#withOutside(this.glance());
+      },
       isRight,
     });
   }
