@@ -1,4 +1,5 @@
 // Holds the simulated controllers to the same results as the real ones: each test runs against both.
+// ALL_CHECKS=1 adds the rarer cases, which doubles the cost. Set it when you change a simulated controller.
 import {
   ClusterRole,
   ConfigMap,
@@ -41,6 +42,8 @@ afterAll(async () => {
   await folder.remove();
   expect(warnings).toEqual([]);
 });
+
+const rare = test.runIf(process.env.ALL_CHECKS);
 
 const HOLD = "trimtab.test/hold";
 const labels = { app: "a" };
@@ -218,7 +221,7 @@ describe.for([
         ]),
       );
 
-    test("rolls out, scales, rolls back and trims its history", async () => {
+    rare("rolls out, scales, rolls back and trims its history", async () => {
       const { client, is, edit, until, images } = await scene(cluster);
       await client.create(Deployment, workload({ replicas: 2, revisionHistoryLimit: 1 }));
       await is(Deployment, complete(2, 1));
@@ -256,7 +259,7 @@ describe.for([
       await is(Deployment, complete(8, 3));
     });
 
-    test("with Recreate gives up its old pods even though the new ones fail", async () => {
+    rare("with Recreate gives up its old pods even though the new ones fail", async () => {
       const { client, is, shows, edit, images, until, fail } = await scene(cluster);
       await fail("app:2");
       await client.create(Deployment, workload({ strategy: { type: "Recreate" } }));
@@ -266,7 +269,7 @@ describe.for([
       await shows(Deployment, { updatedReplicas: 1, Available: "False MinimumReplicasUnavailable" });
     });
 
-    test("only scales while it is paused", async () => {
+    rare("only scales while it is paused", async () => {
       const { client, is, shows, edit, images } = await scene(cluster);
       await client.create(Deployment, workload());
       await is(Deployment, complete(1, 1));
@@ -277,7 +280,7 @@ describe.for([
       await is(Deployment, complete(2, 3));
     });
 
-    test("is not available before minReadySeconds, nor once its pods crash", async () => {
+    rare("is not available before minReadySeconds, nor once its pods crash", async () => {
       const { client, is, shows, edit, fail } = await scene(cluster);
       await client.create(Deployment, workload({ minReadySeconds: 500 }));
       await shows(Deployment, { readyReplicas: 1, unavailableReplicas: 1 });
@@ -299,7 +302,7 @@ describe.for([
       await is(Deployment, complete(1, 1));
     });
 
-    test("replaces a pod that its selector no longer matches", async () => {
+    rare("replaces a pod that its selector no longer matches", async () => {
       const { client, is, until } = await scene(cluster);
       await client.create(Deployment, workload());
       await is(Deployment, complete(1, 1));
@@ -364,8 +367,12 @@ describe.for([
     });
 
     test.for([
-      ["Delete", "Retain", ["data-a-0"], ["data-a-0"]],
-      ["Retain", "Delete", ["data-a-0", "data-a-1"], []],
+      ...(process.env.ALL_CHECKS
+        ? [
+            ["Delete", "Retain", ["data-a-0"], ["data-a-0"]],
+            ["Retain", "Delete", ["data-a-0", "data-a-1"], []],
+          ]
+        : []),
       ["Delete", "Delete", ["data-a-0"], []],
     ])(
       "with whenScaled %s and whenDeleted %s leaves %j, and then %j",
@@ -404,7 +411,7 @@ describe.for([
       expect((await client.list(ControllerRevision)).map(({ revision }) => revision).sort()).toEqual([2, 3]);
     });
 
-    test.for([
+    rare.for([
       ["OrderedReady", ["a-0"]],
       ["Parallel", ["a-0", "a-1", "a-2"]],
     ])("that is %s and fails has the pods %j", async ([podManagementPolicy, pods]) => {
@@ -416,7 +423,7 @@ describe.for([
       expect(await names(Pod)).toEqual(pods);
     });
 
-    test("that is Parallel replaces a failing pod when the spec is taken back", async () => {
+    rare("that is Parallel replaces a failing pod when the spec is taken back", async () => {
       const { client, is, edit, fail, images, until } = await scene(cluster);
       await fail("app:2");
       await client.create(StatefulSet, workload({ replicas: 2, podManagementPolicy: "Parallel" }));
@@ -427,7 +434,7 @@ describe.for([
       await is(StatefulSet, complete(2, 3));
     });
 
-    test.for([
+    rare.for([
       [{ type: "RollingUpdate", rollingUpdate: { partition: 1 } }, ["app:1", "app:2"]],
       [{ type: "OnDelete" }, ["app:2", "app:1"]],
     ])("with %j has %j once its first pod is deleted", async ([updateStrategy, expected]) => {
@@ -452,7 +459,7 @@ describe.for([
     const failed = (reason) => ({ FailureTarget: `True ${reason}`, Failed: `True ${reason}` });
     const succeeded = { SuccessCriteriaMet: "True CompletionsReached", Complete: "True CompletionsReached" };
 
-    test.for([
+    rare.for([
       ["NonIndexed", undefined],
       ["Indexed", "0-2"],
     ])("that is %s runs to its completions", async ([completionMode, indexes]) => {
@@ -478,7 +485,7 @@ describe.for([
       await is(Job, { failed: 1, ...failed(reason) });
     });
 
-    test("waits while it is suspended, and is deleted after its time to live", async () => {
+    rare("waits while it is suspended, and is deleted after its time to live", async () => {
       const { client, is, edit, has, names } = await scene(cluster);
       await client.create(Job, job({ suspend: true }));
       await is(Job, { Suspended: "True JobSuspended" });
@@ -533,7 +540,7 @@ describe.for([
       await until(() => client.get(PersistentVolume, volumeName), undefined);
     });
 
-    test("get a volume that was kept only once it no longer names the old claim's uid", async () => {
+    rare("get a volume that was kept only once it no longer names the old claim's uid", async () => {
       const { namespace, client, until } = await scene(cluster);
       const phase = (kind, name) => async () => (await client.get(kind, name)).status.phase;
       const spec = { ...storage, storageClassName: namespace };
@@ -559,7 +566,7 @@ describe.for([
       await until(() => client.get(PersistentVolume, namespace), undefined);
     });
 
-    test("of an ephemeral volume come and go with the pod", async () => {
+    rare("of an ephemeral volume come and go with the pod", async () => {
       const { client, shows, has } = await scene(cluster);
       await client.create(
         Pod,
