@@ -69,9 +69,11 @@ describe("in an existing cluster, verify", () => {
   const quick = { cluster, samples: [sample], checks: ["settles"], budget: 0 };
   const bannerSample = { apiVersion: Banner.apiVersion, kind: "Banner", metadata: { name: "a" }, spec: { text: "" } };
   const withRole = (name) => {
-    const reconcile = async (_, ctx) =>
-      void (await ctx.client.apply(ClusterRole, { metadata: { name, labels: { a: "b" } } }));
-    const permissions = [{ kind: ClusterRole, verbs: ["create", "patch"] }];
+    const reconcile = async (_, { client }) => {
+      if ((await client.get(ClusterRole, name))?.metadata.labels?.a) return;
+      await client.apply(ClusterRole, { metadata: { name, labels: { a: "b" } } });
+    };
+    const permissions = [{ kind: ClusterRole, verbs: ["get", "create", "patch"] }];
     return defineOperator({ name: "roles", controllers: [defineController(Banner, { permissions, reconcile })] });
   };
 
@@ -105,7 +107,8 @@ describe("in an existing cluster, verify", () => {
 
   test("lets an operator make a cluster-scoped object", async () => {
     const report = await verify(withRole("made-by-the-operator"), { ...quick, samples: [bannerSample] });
-    expect(report.findings).toEqual([]);
+    expect([...report.findings, ...report.warnings]).toEqual([]);
+    expect(report.passed).not.toEqual([]);
   });
 
   test("cleans up after Ctrl-C", async () => {
