@@ -5,7 +5,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { defineController, defineOperator, defineResource, z } from "trimtab";
-import { ClusterRole, ConfigMap, CustomResourceDefinition, Deployment } from "trimtab/kinds";
+import {
+  ClusterRole,
+  ConfigMap,
+  CustomResourceDefinition,
+  Deployment,
+  ValidatingWebhookConfiguration,
+} from "trimtab/kinds";
 import { eventually, runOperator, startCluster, verify } from "trimtab/testing";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { backendOf } from "../../src/client/client.ts";
@@ -68,12 +74,12 @@ test("with envtest's programs, the command says that the controllers are simulat
 describe("in an existing cluster, verify", () => {
   const quick = { cluster, samples: [sample], checks: ["settles"], budget: 0 };
   const bannerSample = { apiVersion: Banner.apiVersion, kind: "Banner", metadata: { name: "a" }, spec: { text: "" } };
-  const withRole = (name) => {
+  const writing = (kind, name) => {
     const reconcile = async (_, { client }) => {
-      if ((await client.get(ClusterRole, name))?.metadata.labels?.a) return;
-      await client.apply(ClusterRole, { metadata: { name, labels: { a: "b" } } });
+      if ((await client.get(kind, name))?.metadata.labels?.a) return;
+      await client.apply(kind, { metadata: { name, labels: { a: "b" } } });
     };
-    const permissions = [{ kind: ClusterRole, verbs: ["get", "create", "patch"] }];
+    const permissions = [{ kind, verbs: ["get", "create", "patch"] }];
     return defineOperator({ name: "roles", controllers: [defineController(Banner, { permissions, reconcile })] });
   };
 
@@ -100,13 +106,18 @@ describe("in an existing cluster, verify", () => {
 
   test.for([
     ["into another namespace", banners, /configmaps default\/a, but its namespace was there/],
-    ["to an object that was there", withRole("cluster-admin"), /cluster-admin, but it was there before/],
+    ["to an object that was there", writing(ClusterRole, "cluster-admin"), /cluster-admin, but it was there before/],
+    [
+      "a cluster-scoped object that intercepts requests",
+      writing(ValidatingWebhookConfiguration, "new"),
+      /would affect the requests of others/,
+    ],
   ])("stops an operator that writes %s", async ([, operator, message]) => {
     await expect(verify(operator, { ...quick, samples: [bannerSample] })).rejects.toThrow(message);
   });
 
   test("lets an operator make a cluster-scoped object", async () => {
-    const report = await verify(withRole("made-by-the-operator"), { ...quick, samples: [bannerSample] });
+    const report = await verify(writing(ClusterRole, "made-by-the-operator"), { ...quick, samples: [bannerSample] });
     expect([...report.findings, ...report.warnings]).toEqual([]);
     expect(report.passed).not.toEqual([]);
   });

@@ -40,6 +40,8 @@ interface Made {
 
 /** They are opened with a GET, and can do anything to a pod. */
 const TUNNELS = ["exec", "attach", "portforward", "proxy"];
+/** A new webhook, admission policy or APIService would get between everybody else and the API server. */
+const INTERCEPTING_GROUPS = ["admissionregistration.k8s.io", "apiregistration.k8s.io"];
 const OTHER_OPERATOR_WAIT_MS = 1500;
 const LEAVING_TIMEOUT = "1m";
 
@@ -170,6 +172,7 @@ export class Guest {
   /** Why the write must not be sent, if so. */
   async #admit(write: Write): Promise<string | undefined> {
     const { verb, kind, namespace, name } = write;
+    if (INTERCEPTING_GROUPS.includes(kind.group)) return "that would affect the requests of others";
     if (namespace && this.#ownsNamespace(namespace)) return undefined;
     if (!name) return verb === "create" ? undefined : "that takes in objects that were there before the run";
     const key = { namespace, name };
