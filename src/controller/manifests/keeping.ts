@@ -17,6 +17,14 @@ export function isPrecious(kind: Kind, { metadata }: { readonly metadata: Metada
   return asked === undefined ? isCrd(kind) || HOLDS_DATA.includes(resourceName(kind)) : asked !== "delete";
 }
 
+/** Whether it stays whatever else the cluster holds, which a CRD does only on request. */
+export function isAlwaysKept({ apiVersion, kind, metadata }: KubeObject): boolean {
+  const asked = wishOf(metadata);
+  return asked === undefined
+    ? apiVersion === "v1" && HOLDS_DATA.includes(`${kind.toLowerCase()}s`)
+    : asked !== "delete";
+}
+
 /** `staying` is what must survive the removal. */
 export async function whyKeep(
   visit: Visit,

@@ -1,6 +1,6 @@
 // A namespace, and one operator process that reaches it through a fault proxy. It serves one scenario at a time.
 import type { Client } from "../../client/client.ts";
-import { isOfOtherOperator, OWNER_LABEL } from "../../controller/children/ownership.ts";
+import { isOfOtherOperator, markerOf, OWNER_LABEL } from "../../controller/children/ownership.ts";
 import { Lease } from "../../kinds/coordination.ts";
 import { Namespace, Pod } from "../../kinds/core.ts";
 import { type Kind, resourceName } from "../../object/kind.ts";
@@ -228,15 +228,17 @@ export class Lane {
     return kind?.scope === "Namespaced" ? `${prefix}/namespaces/${this.namespace}/${resource}` : path;
   }
 
-  /** Outside the lane's namespace, only the owner label or the operator's own request tells what may be a child. */
+  /** Outside the lane's namespace, only the marker or the operator's own request tells what may be a child. */
   #sourcesOf(kind: Kind): Source[] {
     const { facts } = this.#options;
     const isReconciled = facts.reconciled.some((each) => resourceName(each.kind) === resourceName(kind));
     if (kind.scope === "Cluster" ? isReconciled : !this.everywhere) return [{ kind }];
     if (!facts.isTrimtab) return [{ kind, allNamespaces: true }];
-    const ignores = (object: KubeObject): boolean => isOfOtherOperator(object, facts.name);
-    const labelled = { kind, allNamespaces: true, labels: OWNER_LABEL, ignores };
-    return kind.scope === "Cluster" ? [labelled] : [{ kind }, labelled];
+    const ignores = (object: KubeObject): boolean => !markerOf(object) || isOfOtherOperator(object, facts.name);
+    // An object of the manifests that is kept loses the label, and would be in the next scenario's way.
+    const isDeclared = facts.written.some((each) => resourceName(each) === resourceName(kind));
+    const marked = { kind, allNamespaces: true, labels: isDeclared ? OWNER_LABEL : undefined, ignores };
+    return kind.scope === "Cluster" ? [marked] : [{ kind }, marked];
   }
 
   #noteLine(line: string, error: string | undefined): void {

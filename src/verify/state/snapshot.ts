@@ -1,6 +1,7 @@
 // What the cluster holds of one scenario at one moment.
 import { valueAt } from "../../base/json.ts";
 import { markerOf } from "../../controller/children/ownership.ts";
+import { isAlwaysKept } from "../../controller/manifests/keeping.ts";
 import { type Condition, conditionOf } from "../../object/conditions.ts";
 import { controllerOf, type KubeObject, keyOf } from "../../object/metadata.ts";
 import { identityOf, type Traffic } from "../cluster/traffic.ts";
@@ -64,7 +65,8 @@ function isOperators(object: KubeObject, ownerKinds: readonly string[]): boolean
 
 /** Whether the child is meant to outlive its resource. */
 export function isKept(child: KubeObject): boolean {
-  return markerOf(child)?.lifetime === "kept";
+  const marker = markerOf(child);
+  return marker?.via === "manifests" ? isAlwaysKept(child) : marker?.lifetime === "kept";
 }
 
 export function isGone({ resource, children }: Snapshot): boolean {

@@ -52,6 +52,12 @@ async function tidy(trial: Trial, sample: Sample, wentWrong: boolean): Promise<b
     });
     await remove(object);
   }
+  // The next scenario will want the same names there. A Namespace takes seconds to go.
+  const shared = left.filter(({ metadata }) => metadata.namespace !== lane.namespace);
+  const isThere = async (object: KubeObject): Promise<boolean> =>
+    (await lane.client.get(await testbed.kindOf(object), object).catch(() => undefined)) !== undefined;
+  for (const object of shared)
+    await eventually(async () => !(await isThere(object)), { timeout: pace.kubernetesMs }).catch(() => {});
   if (!isReusable || left.length > 0 || !isDeepStrictEqual(snapshot.outside, blank?.outside)) return false;
   if (has("StatefulSet") && (await lane.client.list(PersistentVolumeClaim)).length > 0) return false;
   return !has("Deployment") || until(async () => (await lane.client.list(ReplicaSet)).length === 0);
