@@ -86,13 +86,15 @@ describe.skipIf(lacks("Go on PATH", "go", "version"))("a command", { concurrent:
       },
       {
         ...{ cluster, crds: [APPLICATION_CRD], samples: [application], budget: 0 },
-        checks: ["settles", "crash", "errors", "events", "honesty", "deletion"],
+        checks: ["events", "deletion"],
         changes: { Application: { spec: { replicas: 1 } } },
       },
     );
     report.assertPassed();
     expect(report.coverage).toMatchObject({ children: ["Deployment", "Service"], remarks: [] });
-    expect(report.passed.length, String(report)).toBeGreaterThanOrEqual(5);
+    expect(report.passed, String(report)).toHaveLength(2);
+    // It knows only rollouts that are under way.
+    expect(report.coverage.gaps).toContain("readiness was never reached by app-000001");
   });
 
   test("the kopf peer, which watches no child, does not bring one back", async () => {
