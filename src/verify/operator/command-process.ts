@@ -38,6 +38,15 @@ const ERROR_LINE = /^[EF]\d{4} |\b(ERROR|FATAL)\b|\blevel"?[=:] ?"?(error|fatal)
 const MISSING_CRD = "if kind is a CRD, it should be installed";
 const METRICS_PORT = /Serving metrics server.*bindAddress"?[=:] ?"[^"]*:(\d+)".*secure"?[=:] ?false/;
 const QUEUE_METRIC = /^(workqueue_depth|controller_runtime_active_workers)\{/m;
+const ADVICE: readonly (readonly [sign: RegExp, words: string])[] = [
+  [
+    /unable to load in-cluster configuration/,
+    "It must be able to run outside a pod, from $KUBECONFIG or {kubeconfig}.",
+  ],
+  [/unable to find leader election namespace/, "Turn leader election off, or give it {namespace}."],
+  [/address already in use/i, "Write {port} in place of a fixed port."],
+  [/serving-certs\/tls\.crt/, "Turn its webhook server off. Webhooks are not called."],
+];
 
 export async function startCommand(setting: CommandSetting, place: Place): Promise<OperatorProcess> {
   const line = commandLineOf(setting.command, setting.args);
@@ -79,7 +88,8 @@ export async function startCommand(setting: CommandSetting, place: Place): Promi
   if (obstacle) {
     await kill();
     const log = missingCrd ? [] : tail.map((text) => `  ${text}`);
-    throw new UsageError([`The operator did not start. ${obstacle}`, ...log].join("\n"));
+    const advice = ADVICE.filter(([sign]) => tail.some((text) => sign.test(text))).map(([, words]) => words);
+    throw new UsageError([`The operator did not start. ${obstacle}`, ...log, ...advice].join("\n"));
   }
   return { exited: exited.then(() => tail.join("\n")), metrics: await metricsAmong(ports), kill };
 }

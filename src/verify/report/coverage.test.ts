@@ -30,7 +30,7 @@ test("a full run says what it covered, and what not", () => {
 
 test.for([
   ["no child was seen for memo", { children: [] }],
-  ["no edit was tried on memo", { subject: { changed: undefined } }],
+  ["no edit that changes a child was found for memo", { subject: { changed: undefined } }],
   ["readiness was never reached by memo", { ready: "False" }],
   ["most scenarios were left unexplored", { results: { unexplored: notes([...CHECKS, "crash"]) } }],
   ["most scenarios were skipped", { results: { skipped: notes([...CHECKS, "crash"]) } }],

@@ -33,7 +33,7 @@ export function coverageOf({ samples, subjects, results, options, remarks }: Run
       those((subject) => hasWritten(subject) && childKindsOf(subject).length === 0),
     ),
     ...gapFor(
-      "no edit was tried on",
+      "no edit that changes a child was found for",
       those(({ changed, sample }) => !changed || isDeepStrictEqual(changed, sample.manifest)),
     ),
     ...gapFor(
