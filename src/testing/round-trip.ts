@@ -48,7 +48,7 @@ export function checkRoundTrips(resource: Resource, options: RoundTripOptions = 
 
 function bodiesOf({ spec, status }: VersionDefinition): fc.Arbitrary<Body> {
   const stored = (schema: z.ZodType, path: string): fc.Arbitrary<unknown> =>
-    arbitraryOf(schema, path).map((value) => jsonCopy(schema.parse(value)));
+    arbitraryOf(schema, path).map((value) => jsonCopy({ value: schema.parse(value) }).value);
   return fc.record(
     { spec: stored(spec, "spec"), status: stored(status, "status") },
     { requiredKeys: ["spec"], noNullPrototype: true },
@@ -63,7 +63,8 @@ function checkTrip(
   lossy: readonly string[],
 ): void {
   const converted = convertBody(body, from, to);
-  const issue = z.object({ spec: to.spec, status: to.status.optional() }).safeParse(converted).error?.issues[0];
+  const issue = z.object({ spec: to.spec, status: to.status.optional() }).safeParse({ spec: undefined, ...converted })
+    .error?.issues[0];
   if (issue) {
     const value = show(valueAt(converted, issue.path as string[]));
     throw new Error(

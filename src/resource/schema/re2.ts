@@ -41,7 +41,7 @@ function token({ 0: text, groups = {} }: RegExpExecArray): string {
 }
 
 function member({ 0: text, groups = {} }: RegExpExecArray, index: number, all: readonly unknown[]): string {
-  if (text === "-" && (index === 0 || index === all.length - 1)) return text;
+  if (/^\\?-$/.test(text) && (index === 0 || index === all.length - 1)) return "-";
   const ends = [groups.from ?? [], groups.to ?? []].flat();
   return IN_CLASS[text] ?? ends.map((end) => literal(end, index === 0 ? /[\\^\]-]/ : /[\\\]-]/)).join("-");
 }

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { defineResource, listMap, z } from "trimtab";
 import { CustomResourceDefinition, podTemplateSpec } from "trimtab/kinds";
+import { checkRoundTrips } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { compareWithCluster } from "../../../src/cli/diff/check.ts";
 import { port } from "../../../src/cli/scaffold/from-crd/port.ts";
@@ -130,6 +131,24 @@ test("what cannot be carried over is named", () => {
     expect(notes).toContain(text);
 });
 
+test.for([
+  ["^(?i)qq$", "a: qq", false],
+  ["^[^ -~]+$", "a: sample", true],
+])("the sample for the pattern %s has %s", ([pattern, line, isNoted]) => {
+  const crd = structuredClone(errand);
+  schemaOf(crd).properties.spec = { type: "object", required: ["a"], properties: { a: { type: "string", pattern } } };
+  const { sample, notes } = port(crd, "Errand");
+  expect(sample).toContain(line);
+  expect(notes.join().includes("No sample was found")).toBe(isNoted);
+});
+
+test("the versions of a kind that has no spec survive round trips", () => {
+  const [spec, same] = [z.undefined(), ({ spec }) => ({ spec })];
+  const versions = { v2: { spec, toHub: same, fromHub: same } };
+  const resource = defineResource({ group: "a.example", version: "v1", kind: "Bare", spec, versions });
+  expect(() => checkRoundTrips(resource, { runs: 5 })).not.toThrow();
+});
+
 test("a conversion webhook becomes converters that throw, and the hub is a version that is served", () => {
   const { resource, notes } = port(timer, "Timer");
   expect(compareCrds([timer], [crdFor(resource)]).filter(mayBreak)).toEqual([]);
@@ -158,7 +177,7 @@ test("a pattern that is read as JavaScript's matches what it does in the API ser
   // biome-ignore format: a table
   const pieces = [
     "a", "b", ".", "-", "]", "}", "{", "/", "😀", "\\.", "\\-", "\\_", "\\s", "\\S", "\\w", "\\D", "\\x61", "\\x{1F600}", "\\n", "a*", ".+", ".?",
-    "b{2}", "a{,2}", "a{01}", "(a|\\s)", "(?:.b)?", "(?P<n>a)", "[]a]", "[^]a]", "[a-]", "[-a]", "[\\w-.]", "[^\\s]", "[\\Sa]", "[+--]", "[a^[]", "[a-c-e]",
+    "b{2}", "a{,2}", "a{01}", "(a|\\s)", "(?:.b)?", "(?P<n>a)", "[]a]", "[^]a]", "[a-]", "[-a]", "[\\w-.]", "[^\\s]", "[\\Sa]", "[+--]", "[a^[]", "[a-c-e]", "[a\\-]",
   ];
   const texts = [
     "",

@@ -191,6 +191,8 @@ function columnsOf(
     });
     columns.set(name, literal(Object.keys(column).length > 1 ? column : path));
   }
+  if (columns.size > 0 && ![...columns.keys()].some((name) => name.toLowerCase() === "age"))
+    note(`${version}: the column Age is added.`);
   return columns.size > 0 ? object([...columns]) : undefined;
 }
 

@@ -25,6 +25,7 @@ const WORDS = [
   "/",
   "",
 ];
+const PRINTABLE = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
 const UUIDS = Object.fromEntries([3, 4, 5].map((n) => [`uuid${n}`, `00000000-0000-${n}000-8000-000000000000`]));
 const BY_FORMAT: Record<string, string | undefined> = {
   ...UUIDS,
@@ -179,10 +180,13 @@ function* strings(
   const formatted = Object.hasOwn(BY_FORMAT, format) ? BY_FORMAT[format] : undefined;
   if (formatted) return yield formatted;
   const fitted = "sample".padEnd(Math.min(minLength, MAX_LENGTH), "x").slice(0, maxLength);
-  yield* new Set([fitted, ...hints, ...hints.map((hint) => `${hint}sample`), ...WORDS, "192.0.2.1"]);
   // What matches in one case of letters also matches under the flag for any case.
-  const regex = pattern && fromRe2(pattern.replaceAll("(?i)", "").replaceAll("\\b", ""));
-  if (!regex) return;
+  const regex = pattern ? fromRe2(pattern.replaceAll("(?i)", "").replaceAll("\\b", "")) : undefined;
+  const usual = new Set([fitted, ...hints, ...hints.map((hint) => `${hint}sample`), ...WORDS, "192.0.2.1"]);
+  yield* [...usual].filter((text) => regex?.test(text) !== false);
+  // fast-check fills a negated class from printable ASCII, and would try for ever if none of that is in it.
+  const classes = regex?.source.match(/\\.|\[(?:\\.|[^\]\\])*\]/g)?.filter((part) => part.startsWith("[^")) ?? [];
+  if (!regex || !classes.every((part) => new RegExp(part, "u").test(PRINTABLE))) return yield fitted;
   for (const size of ["xsmall", "small", "medium"] as const)
     yield* fc.sample(fc.stringMatching(regex, { size }), { seed: 1, numRuns: 50 }).sort((a, b) => a.length - b.length);
 }
