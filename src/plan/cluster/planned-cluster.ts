@@ -1,0 +1,137 @@
+// A cluster as the code sees it in a plan: what is stored, under what the plan has written.
+import { messageOf } from "../../base/errors.ts";
+import { valueAt } from "../../base/json.ts";
+import { type ApiRequest, type Backend, isWrite, type WatchEvent } from "../../client/backend.ts";
+import { listPages, type Page } from "../../client/client.ts";
+import { describeRequest, hasCode } from "../../client/errors.ts";
+import type { PodAccess } from "../../client/pods/access.ts";
+import { isSecret, resourceName } from "../../object/kind.ts";
+import { type KubeObject, keyOf } from "../../object/metadata.ts";
+import { notFound } from "../../testing/memory/refusals.ts";
+import type { Secrets } from "../report/secrets.ts";
+import { currentStep, NotInPlan, refuse, type Step } from "../trail.ts";
+import { asAsked, Overlay } from "./overlay.ts";
+import { Stored, type Upgrade } from "./stored.ts";
+import { isInconclusive, write } from "./writes.ts";
+
+/** Others, such as `proxy`, reach into a pod even when they are only read. */
+const READ_SUBRESOURCES = ["status", "scale", "log"];
+/** A review is created, but only asks a question. */
+const REVIEW_GROUPS = ["authentication.k8s.io", "authorization.k8s.io"];
+
+export class PlannedCluster implements Backend {
+  readonly stored: Stored;
+  readonly overlay: Overlay;
+  readonly pods: PodAccess;
+  readonly #real: Backend;
+  readonly #secrets: Secrets;
+
+  constructor(name: string, real: Backend & PodAccess, upgrade: Upgrade, secrets: Secrets) {
+    this.stored = new Stored(real, upgrade, secrets);
+    this.overlay = new Overlay(name);
+    this.#real = real;
+    this.#secrets = secrets;
+    this.pods = {
+      portForward: (pod, port) => Promise.reject(refuse(`connect to port ${port} of pod ${keyOf(pod)}`)),
+      exec: (pod) => Promise.reject(refuse(`run a command in pod ${keyOf(pod)}`)),
+      logs: (pod, query, signal) => doubting(currentStep(), { signal }, real.logs(pod, query, signal)),
+    };
+  }
+
+  send(request: ApiRequest): Promise<unknown> {
+    const step = currentStep();
+    if (!isWrite(request)) return doubting(step, request, this.#read(request));
+    const written = doubting(step, request, this.#write(step, request));
+    step.writes.push(written);
+    return written;
+  }
+
+  async watch(request: ApiRequest): Promise<AsyncIterable<WatchEvent>> {
+    const isOurVersion = String(request.query?.resourceVersion).length === this.overlay.version.length;
+    if (isOurVersion) return this.overlay.watch(request);
+    return this.#seen(request, await doubting(currentStep(), request, this.#real.watch(request)));
+  }
+
+  async *#seen({ kind }: ApiRequest, events: AsyncIterable<WatchEvent>): AsyncGenerator<WatchEvent> {
+    for await (const { type, object } of events) yield { type, object: this.stored.seen(kind, object) };
+  }
+
+  async #read(request: ApiRequest): Promise<unknown> {
+    const { kind, name = "", namespace, subresource, path } = request;
+    if (subresource && !READ_SUBRESOURCES.includes(subresource)) throw refuse(describeRequest(request));
+    if (path || (subresource && subresource !== "status")) return this.stored.send(request);
+    if (request.verb === "list") return this.#list(request);
+    const slot = this.overlay.changed(kind, { name, namespace });
+    const object = slot
+      ? slot.now && asAsked(request, slot.now)
+      : await this.stored.get(request, { name, namespace }).catch((error) => this.#ifOnlyPlanned(request, error));
+    if (!object) throw notFound(request);
+    return object;
+  }
+
+  async #list(request: ApiRequest): Promise<Page> {
+    const { kind, keep = (item): KubeObject => item } = request;
+    const unlessChanged = (item: KubeObject): KubeObject | undefined =>
+      this.overlay.changed(kind, item.metadata) ? undefined : keep(item);
+    const page = await this.stored
+      .list({ ...request, keep: unlessChanged })
+      .catch((error) => this.#ifOnlyPlanned(request, error));
+    const next = page?.metadata.continue;
+    const planned = next ? [] : this.overlay.matching(request).flatMap((object) => keep(object) ?? []);
+    const metadata = { resourceVersion: this.overlay.version, continue: next };
+    return { metadata, items: [...(page?.items ?? []), ...planned] };
+  }
+
+  /** A kind whose CRD only the plan has created has no stored objects. */
+  #ifOnlyPlanned({ kind }: ApiRequest, error: unknown): undefined {
+    if (hasCode(error, 404) && this.overlay.hasCreated(resourceName(kind))) return undefined;
+    throw error;
+  }
+
+  async #write(step: Step, request: ApiRequest): Promise<unknown> {
+    const { kind, verb, subresource, body } = request;
+    if (step.cut) throw step.cut;
+    if (request.path) throw refuse(`write to ${request.path}`);
+    if (kind.kind === "Event" && ["", "events.k8s.io"].includes(kind.group)) return body;
+    if (REVIEW_GROUPS.includes(kind.group)) return this.stored.send(request);
+    if (isSecret(kind)) this.#secrets.learn(body);
+    if (verb === "deletecollection") return this.#deleteEach(step, request);
+    if (subresource === "scale") return this.#scale(step, request);
+    if (subresource && subresource !== "status" && subresource !== "eviction") throw refuse(describeRequest(request));
+    return write(this, step, request);
+  }
+
+  async #deleteEach(step: Step, request: ApiRequest): Promise<unknown> {
+    const items: KubeObject[] = [];
+    for await (const page of listPages(this, { ...request, verb: "list", body: undefined })) items.push(...page.items);
+    for (const { metadata } of items)
+      await write(this, step, { ...request, verb: "delete", name: metadata.name, namespace: metadata.namespace, query: {} });
+    return { items };
+  }
+
+  /** Only Kubernetes' own workloads are known to keep their number in `spec.replicas`. */
+  async #scale(step: Step, request: ApiRequest): Promise<unknown> {
+    const replicas = valueAt(request.body, ["spec", "replicas"]);
+    if (request.kind.group !== "apps" || replicas === undefined) throw refuse(describeRequest(request));
+    const { fieldManager, dryRun } = request.query ?? {};
+    const patch = { verb: "patch", patchType: "merge", subresource: undefined, body: { spec: { replicas } } } as const;
+    const { metadata } = (await write(this, step, { ...request, ...patch, query: { fieldManager, dryRun } })) as KubeObject;
+    return { apiVersion: "autoscaling/v1", kind: "Scale", metadata, spec: { replicas } };
+  }
+}
+
+/** The code may catch such a failure, and carry on as the real operator would not. */
+async function doubting<T>(step: Step, { signal }: Pick<ApiRequest, "signal">, reply: Promise<T>): Promise<T> {
+  try {
+    return await reply;
+  } catch (error) {
+    if (isInconclusive(error) && !(error instanceof NotInPlan) && !signal?.aborted)
+      step.cutShort(`The plan got no answer that would hold for the operator. ${ownAdviceRemoved(messageOf(error))}`);
+    throw error;
+  }
+}
+
+/** The advice on RBAC is for the operator's role, and it is the plan's user that lacks a rule. */
+export function ownAdviceRemoved(message: string): string {
+  return message.replace(/ In an operator, declare the kind.*$/s, "");
+}

@@ -1,0 +1,157 @@
+// A plan's writes: each is forecast, put into the overlay, and noted on the trail of the resource that made it.
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import type { ApiRequest } from "../../client/backend.ts";
+import { ApiError, hasCode } from "../../client/errors.ts";
+import { CREATE_ONLY } from "../../controller/children/apply.ts";
+import { resourceName } from "../../object/kind.ts";
+import type { KubeObject, MetadataInput } from "../../object/metadata.ts";
+import { timestamp } from "../../object/conditions.ts";
+import { conflict, notFound } from "../../testing/memory/refusals.ts";
+import type { StoredObject } from "../../testing/memory/store.ts";
+import { checkUid, generatedName } from "../../testing/memory/writes.ts";
+import { differences, isOnlyLater, telling } from "../report/fields.ts";
+import type { Step, Touch } from "../trail.ts";
+import { type Cluster, type Forecast, forecast, intentOf, writerOf } from "./forecast.ts";
+import { asAsked, type Slot, specOf } from "./overlay.ts";
+
+/** Another party may change an object between our read of it and the dry run. */
+const ATTEMPTS = 3;
+
+interface DeleteBody {
+  readonly preconditions?: Pick<MetadataInput, "uid" | "resourceVersion">;
+  readonly propagationPolicy?: string;
+}
+
+export function write(cluster: Cluster, step: Step, asked: ApiRequest): Promise<unknown> {
+  const request = named(asked);
+  const slot = cluster.overlay.slot(request.kind, { name: request.name as string, namespace: request.namespace });
+  const isDeletion = request.verb === "delete" || request.subresource === "eviction";
+  const written = slot.turn.then(async () => {
+    // The code's own dry runs are questions, and neither changes nor refusals.
+    const counts = !request.query?.dryRun;
+    try {
+      const reply = await (isDeletion ? remove : change)(cluster, counts ? step : undefined, slot, request);
+      if (counts && request.subresource !== "status") step.trail.refusals.delete(slot);
+      return reply;
+    } catch (error) {
+      if (counts && isRefusal(error)) step.trail.refusals.set(slot, error.message);
+      throw error;
+    }
+  });
+  slot.turn = written.catch(() => {});
+  return written;
+}
+
+/** Whether the plan got no answer that holds for the real operator. */
+export function isInconclusive(error: unknown): boolean {
+  if (!(error instanceof ApiError)) return true;
+  const { code, message, causes } = error;
+  if (code >= 500) return !/failed to create typed patch object|too large/.test(message);
+  if (code === 429) return !causes.some(({ reason }) => reason === "DisruptionBudget");
+  return code === 401 || /User ".*" cannot \w+ resource|does not support dry run/.test(message);
+}
+
+function isRefusal(error: unknown): error is ApiError {
+  return !isInconclusive(error) && !hasCode(error, 404, 409);
+}
+
+function named(request: ApiRequest): ApiRequest {
+  if (request.name) return request;
+  const body = request.body as { metadata?: MetadataInput };
+  const name = body.metadata?.name || generatedName(body.metadata?.generateName);
+  return { ...request, name, body: { ...body, metadata: { ...body.metadata, name } } };
+}
+
+/** Until the plan has changed an object, its diff starts from what is stored at this moment. */
+async function refresh({ stored, overlay }: Cluster, slot: Slot, { kind, signal }: ApiRequest): Promise<void> {
+  if (slot.isChanged) return;
+  slot.stored = await stored.get({ verb: "get", kind, signal }, slot.key).catch((error) => {
+    if (hasCode(error, 404) && overlay.hasCreated(resourceName(kind))) return undefined;
+    throw error;
+  });
+  slot.now = slot.stored;
+}
+
+/** The plan's caches do not follow the cluster, so only the plan's own writes can make a version out of date. */
+function checkVersion(request: ApiRequest, { now, isChanged }: Slot, version: string | undefined): void {
+  if (!now || !version || version === now.metadata.resourceVersion) return;
+  if (isChanged || version === CREATE_ONLY) throw conflict(request, "the object has been modified");
+}
+
+async function change(cluster: Cluster, step: Step | undefined, slot: Slot, request: ApiRequest): Promise<unknown> {
+  const { resourceVersion, ...metadata } = (request.body as { metadata?: MetadataInput }).metadata ?? {};
+  const unconditional = resourceVersion ? { ...request, body: { ...(request.body as object), metadata } } : request;
+  let result: Forecast;
+  for (let attempt = 1; ; attempt++) {
+    await refresh(cluster, slot, request);
+    checkVersion(request, slot, resourceVersion);
+    result = await forecast(cluster, slot, unconditional);
+    const isOverSame = result.object.metadata.resourceVersion === slot.stored?.metadata.resourceVersion;
+    if (isOverSame || slot.isChanged || !slot.stored || attempt === ATTEMPTS) break;
+  }
+  const { now } = slot;
+  const next = now && slot.isChanged && !request.subresource ? following(now, result.object) : result.object;
+  if (!step) return asAsked(request, next);
+  if (now && isSame(now, next)) return asAsked(request, now);
+  if (!request.subresource) slot.writers.add(writerOf(request));
+  const { deletionTimestamp, finalizers = [] } = next.metadata;
+  const isReleased = deletionTimestamp && finalizers.length === 0 && now?.metadata.finalizers?.length;
+  const touch = record(cluster, step, slot, isReleased ? undefined : next);
+  if (!request.subresource) touch.asked = request.body;
+  touch.unchecked ??= result.unchecked;
+  return asAsked(request, slot.now ?? next);
+}
+
+/** The server's reply has the stored status, and counts generations from the stored object. */
+function following(now: KubeObject, reply: KubeObject): KubeObject {
+  const { generation: last } = now.metadata;
+  const generation = last && last + Number(!isDeepStrictEqual(specOf(now), specOf(reply)));
+  const { status } = now as StoredObject;
+  return { ...reply, ...(isObject(status) && { status }), metadata: { ...reply.metadata, generation } };
+}
+
+function isSame(a: KubeObject, b: KubeObject): boolean {
+  const whole = (object: KubeObject): unknown => [
+    intentOf(object),
+    (object as StoredObject).status,
+    object.metadata.managedFields?.map(({ manager, fieldsV1 }) => [manager, fieldsV1]),
+  ];
+  return isDeepStrictEqual(whole(a), whole(b));
+}
+
+async function remove(cluster: Cluster, step: Step | undefined, slot: Slot, request: ApiRequest): Promise<unknown> {
+  const body = request.body as JsonObject;
+  const options = ((request.subresource ? body.deleteOptions : body) ?? {}) as DeleteBody;
+  await refresh(cluster, slot, request);
+  const { now, stored } = slot;
+  if (!now) throw notFound(request);
+  checkUid(request, options.preconditions?.uid, now as StoredObject);
+  checkVersion(request, slot, options.preconditions?.resourceVersion);
+  const { uid, finalizers = [], deletionTimestamp } = now.metadata;
+  if (uid === stored?.metadata.uid && !cluster.stored.isUpgraded(slot.kind))
+    await cluster.stored.send(request.subresource ? request : { ...request, body: { ...body, preconditions: { uid } } });
+  const held = { ...now, metadata: { ...now.metadata, deletionTimestamp: deletionTimestamp ?? timestamp() } };
+  const next = finalizers.length > 0 ? held : undefined;
+  if (step && !deletionTimestamp) record(cluster, step, slot, next).orphans = options.propagationPolicy === "Orphan";
+  if (next && !request.subresource) return asAsked(request, slot.now ?? next);
+  return { apiVersion: "v1", kind: "Status", status: "Success", details: { uid } };
+}
+
+function record({ overlay }: Cluster, step: Step, slot: Slot, next: KubeObject | undefined): Touch {
+  const { trail } = step;
+  const previous = slot.now;
+  overlay.put(slot, next);
+  if (!overlay.unsettled.has(slot)) overlay.unsettled.set(slot, { previous, trail });
+  const withStatus = (object: KubeObject | undefined): unknown =>
+    object && { ...telling(object), status: (object as StoredObject).status };
+  for (const field of differences(withStatus(previous), withStatus(next))) {
+    if (isOnlyLater(field)) continue;
+    step.stirred.set(`${slot.id} ${field.path}`, field.after);
+    step.hasChangedObjects ||= !/^status\b/.test(field.path);
+  }
+  const touch = trail.touches.get(slot) ?? { before: previous, after: undefined, afterRollout: trail.hasRolledOut };
+  touch.after = slot.now;
+  trail.touches.set(slot, touch);
+  return touch;
+}

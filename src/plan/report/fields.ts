@@ -1,0 +1,78 @@
+// The fields in which two versions of an object differ.
+import { isDeepStrictEqual } from "node:util";
+import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
+import { DECLARED_ANNOTATION } from "../../controller/children/fields/record.ts";
+import { APPLIED_ANNOTATION } from "../../controller/children/ownership.ts";
+import { SHARED_ANNOTATION_PREFIX } from "../../controller/children/share.ts";
+import type { KubeObject } from "../../object/metadata.ts";
+
+export interface FieldChange {
+  /** Such as `spec.template.spec.containers[web].image`. */
+  readonly path: string;
+  /** Absent if the field is added. */
+  readonly before?: unknown;
+  /** Absent if the field is removed. */
+  readonly after?: unknown;
+}
+
+/** RFC 3339, or the seconds or milliseconds since 1970. */
+const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)|\b\d{10}(?:\d{3})?\b/g;
+
+/** The object without its status, and without the bookkeeping that changes along with any other field. */
+export function telling(object: KubeObject): JsonObject {
+  const { apiVersion: _version, kind: _kind, status: _status, ...rest } = object as KubeObject & JsonObject;
+  const { labels, finalizers, ownerReferences, deletionTimestamp } = object.metadata;
+  const annotations = Object.entries(object.metadata.annotations ?? {}).filter(
+    ([key]) => key !== APPLIED_ANNOTATION && key !== DECLARED_ANNOTATION && !key.startsWith(SHARED_ANNOTATION_PREFIX),
+  );
+  const metadata = { labels, annotations: Object.fromEntries(annotations), finalizers, ownerReferences, deletionTimestamp };
+  const given = Object.entries(metadata).filter(([, value]) => Object.keys(value ?? {}).length > 0);
+  return { ...rest, metadata: Object.fromEntries(given) };
+}
+
+export function differences(before: unknown, after: unknown, path = ""): FieldChange[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  const sides = [before, after].filter((side) => side !== undefined);
+  // An empty object can mean something, as `emptyDir: {}` does.
+  if (sides.every(isObject) && sides.some((side) => Object.keys(side).length > 0)) {
+    return [...new Set(sides.flatMap(Object.keys))].flatMap((key) =>
+      differences(valueAt(before, [key]), valueAt(after, [key]), fieldPath(path, key)),
+    );
+  }
+  if (sides.every(Array.isArray) && sides.flat().length > 0 && sides.flat().every(isObject))
+    return listDifferences((before ?? []) as JsonObject[], (after ?? []) as JsonObject[], path);
+  return [{ path, before, after }];
+}
+
+export function fieldPath(parent: string, key: string): string {
+  return /^[\w-]+$/.test(key) ? `${parent}${parent && "."}${key}` : `${parent}[${JSON.stringify(key)}]`;
+}
+
+function listDifferences(before: JsonObject[], after: JsonObject[], path: string): FieldChange[] {
+  const isNamed = (items: JsonObject[]): boolean =>
+    items.every(({ name }) => typeof name === "string") && new Set(items.map(({ name }) => name)).size === items.length;
+  const byName = isNamed(before) && isNamed(after);
+  const [old, current] = [before, after].map(
+    (items) => new Map(items.map((item, index) => [byName ? item.name : index, item])),
+  ) as [Map<unknown, JsonObject>, Map<unknown, JsonObject>];
+  const items = [...new Set([...old.keys(), ...current.keys()])].flatMap((key) => {
+    const at = `${path}[${key}]`;
+    const fields = differences(old.get(key), current.get(key), at);
+    // The path already says the name.
+    return byName && fields.length > 1 ? fields.filter((field) => field.path !== `${at}.name`) : fields;
+  });
+  const order = [[...old.keys()].filter((key) => current.has(key)), [...current.keys()].filter((key) => old.has(key))];
+  return [...items, ...differences(order[0], order[1], `${path} (order)`)];
+}
+
+/** Whether the two values differ only in a time, which is now in the second. */
+export function isOnlyLater({ before, after }: FieldChange): boolean {
+  if (before === undefined || typeof after === "object" || after === undefined) return false;
+  const [old, current] = [String(before), String(after)];
+  return old.replace(TIME, "") === current.replace(TIME, "") && (current.match(TIME) ?? []).some(isWithinPlan);
+}
+
+function isWithinPlan(text: string): boolean {
+  const time = /^\d+$/.test(text) ? Number(text.padEnd(13, "0")) : Date.parse(text);
+  return time >= performance.timeOrigin - 1000 && time <= Date.now() + 1000;
+}
