@@ -3,6 +3,7 @@ import { posix } from "node:path";
 
 export const LAYERS = [
   "cli",
+  "plan",
   "verify",
   "testing",
   "manifests",

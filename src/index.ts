@@ -17,7 +17,7 @@ export type {
 } from "./client/client.ts";
 export { createClient } from "./client/create-client.ts";
 export { ApiError, ConnectionError } from "./client/errors.ts";
-export type { ApplyOptions, ClusterContext, Context, StatusOf } from "./controller/context.ts";
+export type { ApplyOptions, ClusterContext, Context, PlanContext, StatusOf } from "./controller/context.ts";
 export {
   type Controller,
   defineController,

@@ -13,6 +13,7 @@ import { addInstall, addUninstall } from "./commands/install.ts";
 import { addManifests } from "./commands/manifests.ts";
 import { addMigrate } from "./commands/migrate.ts";
 import { addPause, addResume } from "./commands/pause.ts";
+import { addPlan } from "./commands/plan.ts";
 import { addRun } from "./commands/run.ts";
 import { addStatus } from "./commands/status.ts";
 import { addVerify } from "./commands/verify.ts";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
   addInstall(program);
   addUninstall(program);
   addRun(program);
+  addPlan(program);
   addDeploy(program);
   addUndeploy(program);
   addStatus(program);

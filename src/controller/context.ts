@@ -57,6 +57,12 @@ export interface ApplyOptions<K extends Kind = Kind> {
   readonly onImmutable?: "stall" | "recreate";
 }
 
+/** What `ctx.plan` holds while `trimtab plan` runs the code. */
+export interface PlanContext {
+  /** Tells the plan's reader of a step that the code skips, such as "the users inside the server". */
+  leaveOut(what: string): void;
+}
+
 export interface ReadOptions {
   /** Asks the API server instead of the cache. */
   readonly live?: boolean;
@@ -154,6 +160,8 @@ export interface RunCalls<
   cluster(name: string): Promise<ClusterCalls<Read, Owned, Written, Shared>>;
   /** True in the `cleanup` of a resource that is being deleted with `--cascade=orphan`, which spares every child. */
   readonly orphaning: boolean;
+  /** Set only in a plan, where every write is a dry run, and a call to a pod or to the outside is refused. */
+  readonly plan: PlanContext | undefined;
   /** Each line names the controller and the resource. */
   readonly log: Logger;
   /** Aborts on time-out, shutdown and loss of leadership. Pass it to every outside call. */

@@ -6,6 +6,7 @@ import type { Kind } from "../object/kind.ts";
 import type { KubeObject } from "../object/metadata.ts";
 import type { Requirement } from "../object/selector.ts";
 import type { Problem } from "../resource/parse.ts";
+import type { PlanContext } from "./context.ts";
 import type { RunsUnderWay } from "./pause/runs-under-way.ts";
 
 export const DEFAULT_CLUSTER_DOMAIN = "cluster.local";
@@ -48,6 +49,8 @@ export interface Environment {
   readonly runsUnderWay?: RunsUnderWay;
   /** Runs paused resources as if they had been resumed. */
   readonly ignoresPauses?: boolean;
+  /** Set in a plan. */
+  readonly plan?: PlanContext;
   /** Throws when this process may no longer write. */
   readonly beforeWrite?: () => void;
   /** Runs the admission functions for a kind over an object that has parsed. Undefined if none covers it. */

@@ -7,7 +7,9 @@ import { Caches } from "../cache/caches.ts";
 import type { Informer } from "../cache/informer.ts";
 import type { Backend } from "../client/backend.ts";
 import { HttpBackend, type HttpBackendOptions } from "../client/http/http-backend.ts";
+import type { ClusterConfig } from "../client/kubeconfig/cluster-config.ts";
 import { parseUntrustedKubeconfig } from "../client/kubeconfig/kubeconfig.ts";
+import type { PodAccess } from "../client/pods/access.ts";
 import type { Connection, OtherClusters } from "../controller/environment.ts";
 import { WaitError } from "../controller/outcome.ts";
 import { Secret } from "../kinds/core.ts";
@@ -27,6 +29,12 @@ interface DirectoryOptions {
   readonly log: Logger;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Takes the place of a plain connection. */
+  readonly open?: (
+    name: string,
+    config: ClusterConfig,
+    http: HttpBackendOptions,
+  ) => Backend & PodAccess & { close(): void };
 }
 
 /** The other clusters, each a Secret in the operator's namespace with `kubeconfig`, `namespaces` and maybe `domain`. */
@@ -88,11 +96,9 @@ export class ClusterDirectory implements OtherClusters {
     const source = `"kubeconfig" in Secret ${keyOf(secret.metadata)}`;
     const { http, clock, signal } = this.#options;
     const log = this.#options.log.child({ cluster: name });
-    const inner = new HttpBackend(parseUntrustedKubeconfig(textOf(secret, "kubeconfig"), source), {
-      ...http,
-      log,
-      requestTimeoutMs: REQUEST_TIMEOUT_MS,
-    });
+    const config = parseUntrustedKubeconfig(textOf(secret, "kubeconfig"), source);
+    const settings = { ...http, log, requestTimeoutMs: REQUEST_TIMEOUT_MS };
+    const inner = this.#options.open?.(name, config, settings) ?? new HttpBackend(config, settings);
     // Runs give up their worker's place while they are here, so this is what bounds them.
     const turns = new Semaphore(REQUESTS_AT_ONCE);
     const backend: Backend = {

@@ -1,6 +1,7 @@
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
 import type { Logger } from "../base/logger.ts";
 import type { Client } from "../client/client.ts";
+import type { PlanContext } from "../controller/context.ts";
 
 type Labels<Label extends string> = Readonly<Record<Label, string>>;
 
@@ -44,6 +45,8 @@ export interface SetupContext<Flags = unknown> {
   readonly namespace: string;
   readonly log: Logger;
   readonly metrics: Metrics;
+  /** Set only in a plan, where a call to the outside is refused, and tasks do not run. */
+  readonly plan: PlanContext | undefined;
   /** Aborts when the operator starts to stop. */
   readonly signal: AbortSignal;
   /** Adds to `/healthz`, whose failure restarts the pod. */

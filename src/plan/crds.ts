@@ -16,7 +16,7 @@ export interface InstalledCrds {
   upgrade(): Upgrade;
 }
 
-export async function readCrds(client: Client, { resources, controllers }: OperatorDefinition): Promise<InstalledCrds> {
+export async function readCrds(client: Client, { resources }: OperatorDefinition): Promise<InstalledCrds> {
   const compared = await Promise.all(
     resources.map(async (resource) => {
       const installed = await client.get(CustomResourceDefinition, resourceName(resource));
@@ -26,13 +26,13 @@ export async function readCrds(client: Client, { resources, controllers }: Opera
   const upgradedKinds = (): [string, UpgradedKind][] =>
     compared
       .filter(({ resource, changes }) => changes.length > 0 || hasSeveralVersions(resource))
-      .map(({ resource, installed }) => [resourceName(resource), { resource, readAs: installed && versionToRead(resource, installed) }]);
+      .map(({ resource, installed }) => [
+        resourceName(resource),
+        { resource, readAs: installed && versionToRead(resource, installed) },
+      ]);
   return {
     changes: compared.flatMap(({ changes }) => changes),
-    upgrade: () => ({
-      kinds: new Map(upgradedKinds()),
-      reconciled: new Set(controllers.map(({ kind }) => resourceName(kind))),
-    }),
+    upgrade: () => new Map(upgradedKinds()),
   };
 }
 
@@ -42,5 +42,7 @@ function versionToRead(resource: Resource, { spec }: CustomResourceDefinition): 
   const usable = spec.versions.filter(({ name, served }) => served && known.includes(name));
   const version = usable.find(({ storage }) => storage) ?? usable[0];
   if (version) return version.name;
-  throw new UsageError(`The cluster serves ${resource.kind} in none of the versions that this code has: ${known.join(", ")}.`);
+  throw new UsageError(
+    `The cluster serves ${resource.kind} in none of the versions that this code has: ${known.join(", ")}.`,
+  );
 }

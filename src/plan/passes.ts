@@ -4,6 +4,7 @@ import { Semaphore } from "../base/semaphore.ts";
 import type { ControllerDefinition } from "../controller/define-controller.ts";
 import type { ReconcileLoop } from "../controller/loop/reconcile-loop.ts";
 import type { Outcome } from "../controller/outcome.ts";
+import { isPausedFor } from "../controller/pause/marks.ts";
 import { type Kind, resourceName } from "../object/kind.ts";
 import { type KubeObject, keyOf } from "../object/metadata.ts";
 import { parseObject } from "../resource/parse.ts";
@@ -22,6 +23,7 @@ export interface Subject {
   /** As the plan first saw it. */
   readonly resource: KubeObject;
   readonly trail: Trail;
+  isPaused: boolean;
   readonly lastRuns: Map<ReconcileLoop, LastRun>;
 }
 
@@ -51,7 +53,8 @@ export async function runPasses(stage: Stage, { isChosen, concurrency, onProgres
       // A resource that another's run has written is a part of that one's upgrade.
       const isWritten = stage.home.overlay.changed(definition.kind, resource.metadata) !== undefined;
       if (!subjects.has(id) && !isWritten && !isChosen(definition.kind, resource)) return [];
-      const subject = subjects.get(id) ?? { id, resource, trail: new Trail(), lastRuns: new Map() };
+      const subject = subjects.get(id) ?? { id, resource, trail: new Trail(), isPaused: false, lastRuns: new Map() };
+      subject.isPaused ||= isPausedFor(definition, resource);
       subjects.set(id, subject);
       const last: LastRun | undefined = subject.lastRuns.get(loop);
       if (last) last.goesOn = !last.step.cut && (last.goesOn || loop.causesFor(keyOf(resource.metadata)).length > 0);
@@ -80,7 +83,12 @@ export async function runPasses(stage: Stage, { isChosen, concurrency, onProgres
   }
 }
 
-async function runOnce({ kind }: ControllerDefinition, loop: ReconcileLoop, trail: Trail, resource: KubeObject): Promise<LastRun> {
+async function runOnce(
+  { kind }: ControllerDefinition,
+  loop: ReconcileLoop,
+  trail: Trail,
+  resource: KubeObject,
+): Promise<LastRun> {
   const step = new Step(trail);
   const running = step.run(() => {
     if (isResource(kind)) noteProblems(parseObject(kind, resource).problems);

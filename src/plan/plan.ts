@@ -1,7 +1,7 @@
 // What an operator's code would do to the resources of a cluster, found without changing anything.
 //
 // Guarantees:
-// 1. Every write that reaches a cluster is a dry run (see `cluster/stored.ts`). Events and status are not even that.
+// 1. Every write that reaches a cluster is a dry run (see `cluster/dry-run-backend.ts`). Events and status are not even that.
 // 2. A resource is unchanged only if all of its runs came to their end with true answers, and changed no object.
 // 3. No value of a Secret that the plan can read is in the result.
 //
@@ -14,15 +14,14 @@ import { Semaphore } from "../base/semaphore.ts";
 import { abortScope } from "../base/signals.ts";
 import { Client, listPages } from "../client/client.ts";
 import { hasCode } from "../client/errors.ts";
-import { HttpBackend } from "../client/http/http-backend.ts";
 import { Secret } from "../kinds/core.ts";
 import type { Change } from "../manifests/compare/change.ts";
 import { resourceName } from "../object/kind.ts";
 import type { KubeObject } from "../object/metadata.ts";
 import { hooksOf } from "../webhook/admission/hooks.ts";
+import { DryRunBackend } from "./cluster/dry-run-backend.ts";
 import { ownAdviceRemoved } from "./cluster/planned-cluster.ts";
 import { readCrds } from "./crds.ts";
-import { pastGuard } from "./guard.ts";
 import { MOST_PASSES, type PassOptions, runPasses, type Subject, subjectId } from "./passes.ts";
 import { Secrets } from "./report/secrets.ts";
 import { type Findings, findingsOn, type ResourcePlan, resultOf, type Summary, summaryOf } from "./report/verdict.ts";
@@ -56,7 +55,7 @@ const SECRET_LISTS_AT_ONCE = 8;
 export async function planOperator(options: PlanOptions): Promise<Plan> {
   const { signal, abort } = abortScope();
   const secrets = new Secrets();
-  const backend = new HttpBackend(pastGuard(options.config), { userAgent: `${options.operator.name}/plan` });
+  const backend = new DryRunBackend(options.config, options.operator.name);
   let crds: readonly Change[] = [];
   try {
     const installed = await readCrds(new Client(backend), options.operator);
@@ -91,11 +90,11 @@ async function planResources(options: PlanOptions & StageOptions): Promise<Omit<
   const lens = { secrets, generated, admitted: new Set(hooksOf(operator).map(({ kind }) => resourceName(kind))) };
   const resources = subjects
     .sort((a, b) => (a.id < b.id ? -1 : 1))
-    .map(({ resource, trail, lastRuns }): ResourcePlan => {
-      const { name, namespace, uid, deletionTimestamp } = resource.metadata;
+    .map(({ resource, trail, lastRuns, isPaused }): ResourcePlan => {
+      const { name, namespace, deletionTimestamp } = resource.metadata;
       const outcomes = [...lastRuns.values()].flatMap(({ outcome }) => outcome ?? []);
       const findings = findingsOn(trail, resource, outcomes, lens);
-      const state = { paused: stage.home.stored.paused.has(uid), deleting: deletionTimestamp !== undefined };
+      const state = { paused: isPaused, deleting: deletionTimestamp !== undefined };
       return { kind: resource.kind, namespace, name, result: resultOf(findings), ...state, ...findings };
     });
   const setup = findingsOn(stage.setup, undefined, [], lens);
@@ -129,14 +128,13 @@ async function settleDoubts(
     if (sharesCalls) unknowns.add("It may rely on an outside call that was refused to another resource.");
     const others = lastChanges(twins.get(subject.id));
     const restless = `It has not come to rest after ${MOST_PASSES} passes.`;
-    if (subject.lastRuns.size === 0) unknowns.add(restless);
     for (const [field, value] of lastChanges(subject)) {
       if (others.has(field) && !isDeepStrictEqual(others.get(field), value)) generated.add(field);
       else unknowns.add(restless);
     }
-    // It is woken by another's changes, and the next of those might have changed it.
+    // Another resource that does not rest keeps waking it, or has only just made it.
     const isWoken = [...subject.lastRuns.values()].some(({ goesOn, step }) => goesOn && step.writes.length === 0);
-    if (isWoken) unknowns.add(restless);
+    if (isWoken || subject.lastRuns.size === 0) unknowns.add(restless);
   }
   return generated;
 }

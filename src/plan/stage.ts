@@ -6,7 +6,7 @@ import { messageOf, UsageError } from "../base/errors.ts";
 import { silentLogger as log } from "../base/logger.ts";
 import { Caches } from "../cache/caches.ts";
 import { Client } from "../client/client.ts";
-import { HttpBackend, type HttpBackendOptions } from "../client/http/http-backend.ts";
+import type { HttpBackendOptions } from "../client/http/http-backend.ts";
 import type { ClusterConfig } from "../client/kubeconfig/cluster-config.ts";
 import type { PlanContext } from "../controller/context.ts";
 import type { ControllerDefinition } from "../controller/define-controller.ts";
@@ -19,9 +19,9 @@ import { ClusterDirectory } from "../operator/other-clusters.ts";
 import { metricsIn } from "../operator/setup.ts";
 import type { Problem } from "../resource/parse.ts";
 import { admitBeforeReconcile } from "../webhook/admission/before-reconcile.ts";
+import { DryRunBackend } from "./cluster/dry-run-backend.ts";
 import { ownAdviceRemoved, PlannedCluster } from "./cluster/planned-cluster.ts";
-import { NO_UPGRADE, type Upgrade } from "./cluster/stored.ts";
-import { pastGuard } from "./guard.ts";
+import type { Upgrade } from "./cluster/stored.ts";
 import type { Secrets } from "./report/secrets.ts";
 import { currentStep, Step, Trail } from "./trail.ts";
 
@@ -52,16 +52,16 @@ const plan: PlanContext = { leaveOut: (what) => void currentStep().trail.omissio
 
 export async function setStage(options: StageOptions): Promise<Stage> {
   const { operator, config, flags, namespace, upgrade, secrets, timeoutMs, signal } = options;
-  const http: HttpBackendOptions = { userAgent: `${operator.name}/plan`, qps: flags.kubeApiQps };
+  const http = { qps: flags.kubeApiQps };
   const clusters: PlannedCluster[] = [];
-  const open = (name: string, real: HttpBackend): PlannedCluster => {
-    const cluster = new PlannedCluster(name, real, name ? NO_UPGRADE : upgrade, secrets);
+  const open = (name: string, where: ClusterConfig, settings: HttpBackendOptions): PlannedCluster => {
+    const real = new DryRunBackend(where, operator.name, settings);
+    const cluster = new PlannedCluster(name, real, name ? new Map() : upgrade, secrets);
     clusters.push(cluster);
     return cluster;
   };
-  const real = new HttpBackend(pastGuard(config), http);
-  signal.addEventListener("abort", () => real.close());
-  const home = open("", real);
+  const home = open("", config, http);
+  signal.addEventListener("abort", () => home.close());
   const setup = new Step(new Trail());
   const tasks: string[] = [];
   const deps = await setup.run(() => runSetup(options, home, tasks));
@@ -71,7 +71,7 @@ export async function setStage(options: StageOptions): Promise<Stage> {
   const domain = flags.clusterDomain ?? (config.inCluster ? clusterDomainOfPod(config.namespace) : undefined);
   const env: Environment = {
     operatorName: operator.name,
-    home: { name: "", backend: home, caches, pods: home.pods, domain },
+    home: { name: "", backend: home, caches, pods: home, domain },
     namespaces: flags.namespace,
     shard: flags.watchLabelSelector,
     deps,
@@ -79,9 +79,10 @@ export async function setStage(options: StageOptions): Promise<Stage> {
     clock,
     abort: signal,
     plan,
+    ignoresPauses: true,
     admit: admit && notingProblems(admit),
     otherClusters: operator.controllers.some(({ otherClusters }) => otherClusters)
-      ? new ClusterDirectory({ home: caches, namespace, http, log, clock, signal, standIn: { reach: pastGuard, open } })
+      ? new ClusterDirectory({ home: caches, namespace, http, log, clock, signal, open })
       : undefined,
   };
   const controllers = operator.controllers.map((definition) => ({

@@ -21,7 +21,7 @@ test("the Application bundle holds no tooling, and Zod in English alone", () => 
   const { sources } = JSON.parse(readFileSync(join(ROOT, "operators/application/dist/operator.mjs.map"), "utf8"));
   const matching = (pattern: RegExp) => sources.filter((source: string) => pattern.test(source));
   expect(matching(/\/src\/controller\//)).not.toEqual([]);
-  expect(matching(/\/(src|dist)\/(cli|verify|testing|manifests)\//)).toEqual([]);
+  expect(matching(/\/(src|dist)\/(cli|plan|verify|testing|manifests)\//)).toEqual([]);
   expect(matching(/@peculiar/)).toEqual([]);
   expect(matching(/\/locales\/(?!index)/)).toEqual([expect.stringMatching(/\/en\.js$/)]);
 });
@@ -77,7 +77,7 @@ test("builds each program of src/bin/, and plain node shows TypeScript lines in 
     "src/bin/checker.test.ts": "",
   });
   await build();
-  const built = ["checker.mjs", "checker.mjs.map", "operator.mjs", "operator.mjs.map"];
+  const built = ["checker.mjs", "checker.mjs.map", "operator-plan.mjs", "operator.mjs", "operator.mjs.map"];
   expect(readdirSync(join(folder, "dist")).sort()).toEqual(built);
   rmSync(join(folder, "node_modules"), { recursive: true });
 

@@ -14,7 +14,7 @@ const ADVICE = "Close connections, make the clients' pools smaller, or raise spe
 /** Returns what keeps a user from connecting. */
 export async function syncConnections(run: Run, { route }: Instance, password: string): Promise<Note | undefined> {
   const { database, ctx } = run;
-  if (!route) return undefined;
+  if (!route || ctx.plan) return undefined;
   const usernames = (database.spec.users ?? []).map(({ username }) => username);
   let verdict: Verdict;
   try {

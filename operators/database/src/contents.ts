@@ -28,6 +28,7 @@ interface Setting {
 
 export async function syncContents(run: Run, setting: Setting): Promise<Contents> {
   if (!setting.instance.route) return {};
+  if (run.ctx.plan) return asLastSeen(run, setting.users);
   try {
     return await syncThrough(await setting.instance.route(), run, setting);
   } catch (error) {
@@ -35,6 +36,16 @@ export async function syncContents(run: Run, setting: Setting): Promise<Contents
     run.ctx.requeueAfter("5s");
     return { pending: { reason: "ServerError", message: `The database server: ${error.message}` } };
   }
+}
+
+/** A plan cannot look into the server, so it goes by the status. */
+function asLastSeen({ database: { status }, ctx }: Run, { accounts }: Users): Contents {
+  ctx.plan?.leaveOut("What happens inside the server: its users, privileges and limits, restores and migrations.");
+  if (!status?.users) return {};
+  const made = new Set(status.users.map(({ username }) => username));
+  return {
+    working: accounts.filter((each): each is Account => each.password !== undefined && made.has(each.username)),
+  };
 }
 
 async function syncThrough(route: Route, run: Run, setting: Setting): Promise<Contents> {

@@ -17,7 +17,7 @@ import { obstacleOf } from "./obstacle.ts";
 import { RedisCache, type Replication } from "./rediscache.ts";
 import { report, setCondition } from "./report.ts";
 import { acksFor, secondsInState } from "./state.ts";
-import { supervise } from "./supervise.ts";
+import { planRestarts, type Supervised, supervise } from "./supervise.ts";
 import { isCopying } from "./throttle.ts";
 import { canRead } from "./versions.ts";
 import { claimsOf, growClaims } from "./volumes.ts";
@@ -59,12 +59,12 @@ export const redisCaches = defineController(RedisCache, {
     ]);
     const revision = children.status === "fulfilled" ? children.value : undefined;
     const { replication: record, highMaxMemory } = ctx.status;
-    const supervised = await supervise(cache, ctx, { record, credentials, revision, highMaxMemory });
-    const progress = report(cache, ctx, supervised, await obstacleOf(cache, ctx, supervised.seen.instances));
-    // Each moment of a change of master is one without writes. One that drags on is waiting for a pod.
-    if (supervised.seen.record.state !== "Serving" && secondsInState(supervised.seen) < 15) ctx.requeueAfter("500ms");
-    // The buffer for a replica can fill in a moment.
-    if (isCopying(supervised.seen)) ctx.requeueAfter("500ms");
+    const supervised = ctx.plan
+      ? await planRestarts(cache, ctx, revision)
+      : await supervise(cache, ctx, { record, credentials, revision, highMaxMemory });
+    const progress =
+      supervised && report(cache, ctx, supervised, await obstacleOf(cache, ctx, supervised.seen.instances));
+    if (supervised && isUrgent(supervised.seen)) ctx.requeueAfter("500ms");
 
     for (const result of [secrets, children, volumes]) if (result.status === "rejected") throw result.reason;
     if (!password)
@@ -79,7 +79,7 @@ export const redisCaches = defineController(RedisCache, {
         `spec.version ${cache.spec.version} cannot read data written by ${version}, which stays.`,
       );
     if (volumes.status === "fulfilled" && volumes.value) throw new TerminalError("CapacityRefused", volumes.value);
-    if (supervised.rejected.length > 0) throw new TerminalError("ConfigRejected", supervised.rejected.join("; "));
+    if (supervised?.rejected.length) throw new TerminalError("ConfigRejected", supervised.rejected.join("; "));
   },
 
   async cleanup(cache, ctx): Promise<void> {
@@ -101,6 +101,13 @@ export const redisCaches = defineController(RedisCache, {
     else if (status.phase === "Paused") status.phase = "Pending";
   },
 });
+
+function isUrgent(seen: Supervised["seen"]): boolean {
+  // Each moment of a change of master is one without writes. One that drags on is waiting for a pod.
+  const isChangingMaster = seen.record.state !== "Serving" && secondsInState(seen) < 15;
+  // The buffer for a replica can fill in a moment.
+  return isChangingMaster || isCopying(seen);
+}
 
 /** Pods and volumes that an earlier resource of this name left all take part in the first election. */
 async function firstRecord(

@@ -57,10 +57,7 @@ export function observerOf(cache: RedisCache, ctx: PodContext, { operator, forme
   }
 
   async function observe(revision: string | undefined): Promise<Peer[]> {
-    const pods = (await ctx.list(Pod, { labels: labelsOf(cache) })).filter(
-      ({ metadata: { name, annotations } }) =>
-        name === `${cache.metadata.name}-${ordinalOf(name)}` && annotations?.[REVISION_ANNOTATION],
-    );
+    const pods = await podsOf(cache, ctx);
     const peers = await Promise.all(
       pods.map(async (pod) => ({ pod, ...describe(pod, revision), ...(await ask(pod)) })),
     );
@@ -72,6 +69,13 @@ export function observerOf(cache: RedisCache, ctx: PodContext, { operator, forme
   }
 
   return { observe, [Symbol.dispose]: close };
+}
+
+export async function podsOf(cache: RedisCache, ctx: PodContext): Promise<Pod[]> {
+  return (await ctx.list(Pod, { labels: labelsOf(cache) })).filter(
+    ({ metadata: { name, annotations } }) =>
+      name === `${cache.metadata.name}-${ordinalOf(name)}` && annotations?.[REVISION_ANNOTATION],
+  );
 }
 
 export function containerStatusOf({ status }: Pod): ContainerStatus | undefined {
@@ -88,7 +92,7 @@ export function memoryLimitOf({ spec }: Pod): string | number | undefined {
   return spec?.containers.find(({ name }) => name === "redis")?.resources?.limits?.memory;
 }
 
-function describe(pod: Pod, revision: string | undefined): Instance {
+export function describe(pod: Pod, revision: string | undefined): Instance {
   const { metadata, status } = pod;
   const role = metadata.labels?.[ROLE_LABEL];
   return {

@@ -1,5 +1,6 @@
 // Observe, decide, act, until there is nothing to do but wait.
 import { ApiError } from "trimtab";
+import { Pod } from "trimtab/kinds";
 import { enforceAccess } from "./access.ts";
 import { act } from "./act.ts";
 import { configure } from "./configure.ts";
@@ -7,7 +8,7 @@ import { keepConnectionsFree } from "./connections.ts";
 import { decide } from "./decide.ts";
 import { forks } from "./memory.ts";
 import { PROMOTE_ANNOTATION } from "./names.ts";
-import { fitsSafely, observerOf, type Peer, type PodContext } from "./observe.ts";
+import { describe, fitsSafely, observerOf, type Peer, type PodContext, podsOf } from "./observe.ts";
 import type { RedisCache, Replication } from "./rediscache.ts";
 import { settingsOf } from "./settings.ts";
 import { chosenOf, nextStamp, type Observed, type Rest, wait } from "./state.ts";
@@ -60,6 +61,16 @@ export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief
     if (step.record.pod !== record.pod || step.record.successor !== record.successor) rejected = undefined;
     record = step.record;
   }
+}
+
+/** A plan cannot ask Redis whose turn it is, but in the end every outdated pod restarts. */
+export async function planRestarts(
+  cache: RedisCache,
+  ctx: PodContext,
+  revision: Brief["revision"],
+): Promise<undefined> {
+  ctx.plan?.leaveOut("What happens inside Redis: its settings, its users, and failover.");
+  for (const pod of await podsOf(cache, ctx)) if (describe(pod, revision).outdated) await ctx.delete(Pod, pod);
 }
 
 async function configureAll(

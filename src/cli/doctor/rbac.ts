@@ -1,18 +1,43 @@
 import { Semaphore } from "../../base/semaphore.ts";
+import type { Client } from "../../client/client.ts";
+import type { Deployment } from "../../kinds/apps.ts";
 import { SubjectAccessReview } from "../../kinds/authorization.ts";
 import { servingCertificateName } from "../../manifests/cert-manager.ts";
 import { type PolicyRule, rbacFor } from "../../manifests/rbac.ts";
+import type { OperatorDefinition } from "../../operator/definition.ts";
 import { some } from "../text.ts";
 import type { Patient, Result } from "./finding.ts";
 
-/** Asks the authorizer, so a rule counts however it was granted. */
 export async function checkRbac({ operator, client, presence }: Patient): Promise<Result[]> {
   const { deployment, namespace, watched } = presence;
   if (!deployment) return [{ note: "RBAC is not checked: with no Deployment, the operator has its user's rights." }];
-  const { serviceAccountName: account = "default", volumes = [] } = deployment.spec?.template.spec ?? {};
+  const missing = await missingRules(operator, client, deployment, watched);
+  if (missing.length === 0) return [];
+  return [
+    {
+      title: "An RBAC rule is missing",
+      cause: `The ServiceAccount ${namespace}/${accountOf(deployment)} may not: ${some(missing, 12)}.`,
+      next: "Run `trimtab deploy`, or run `trimtab manifests` and install what it writes.",
+    },
+  ];
+}
+
+function accountOf({ spec }: Deployment): string {
+  return spec?.template.spec?.serviceAccountName ?? "default";
+}
+
+/** What the operator needs, and the Deployment's ServiceAccount may not do. It asks the authorizer, so any grant counts. */
+export async function missingRules(
+  operator: OperatorDefinition,
+  client: Client,
+  deployment: Deployment,
+  watched: readonly string[],
+): Promise<string[]> {
+  const { namespace } = deployment.metadata;
+  const { volumes = [] } = deployment.spec?.template.spec ?? {};
   // Helm's values may have chosen it, so the operator's own settings do not tell.
   const certManager = volumes.some(({ secret }) => secret?.secretName === servingCertificateName(operator.name));
-  const user = `system:serviceaccount:${namespace}:${account}`;
+  const user = `system:serviceaccount:${namespace}:${accountOf(deployment)}`;
   const groups = ["system:authenticated", "system:serviceaccounts", `system:serviceaccounts:${namespace}`];
   const turns = new Semaphore(16);
   const lackOf = async (rule: PolicyRule, place: string | undefined): Promise<string[]> => {
@@ -35,13 +60,5 @@ export async function checkRbac({ operator, client, presence }: Patient): Promis
       ((object as { rules?: PolicyRule[] }).rules ?? []).map((rule) => lackOf(rule, object.metadata.namespace)),
     ),
   );
-  const missing = lacks.flat();
-  if (missing.length === 0) return [];
-  return [
-    {
-      title: "An RBAC rule is missing",
-      cause: `The ServiceAccount ${namespace}/${account} may not: ${some(missing, 12)}.`,
-      next: "Run `trimtab deploy`, or run `trimtab manifests` and install what it writes.",
-    },
-  ];
+  return lacks.flat();
 }

@@ -19,7 +19,8 @@ export function chooser(
   contextNamespace: string,
 ): PassOptions["isChosen"] {
   const [word, name, ...rest] = target?.split("/") ?? [];
-  if (word === "" || name === "" || rest.length > 0) throw new UsageError(`Write KIND or KIND/NAME, and not "${target}".`);
+  if (word === "" || name === "" || rest.length > 0)
+    throw new UsageError(`Write KIND or KIND/NAME, and not "${target}".`);
   const all = controllers.map(({ kind }) => kind);
   const kinds = all.filter((kind) => !word || namesOf(kind).includes(word.toLowerCase())).map(resourceName);
   if (word && kinds.length === 0) {

@@ -17,7 +17,7 @@ export async function launch(): Promise<void> {
   try {
     assertProject(folder);
     process.on("exit", () => rmSync(outfile, { force: true }));
-    await compile({ ...plannerOptions(folder), outfile, sourcemap: false });
+    await compile({ ...plannerOptions(folder), outfile });
     await stop();
     await import(pathToFileURL(outfile).href);
   } catch (error) {

@@ -7,8 +7,8 @@ import { installGuard } from "../../plan/guard.ts";
 import { currentStep, loading, NotInPlan } from "../../plan/trail.ts";
 import { plain } from "../text.ts";
 import { EXIT_ERROR, PLAN_DESCRIPTION, type PlanFlags, splitArguments, withPlanOptions } from "./options.ts";
-import { exitCodeOf, planUpgrade } from "./upgrade.ts";
 import { textOf } from "./text.ts";
+import { exitCodeOf, planUpgrade } from "./upgrade.ts";
 
 /** `load` imports the operator. Its arguments are those after the word `plan`. */
 export async function main(load: () => Promise<{ default?: Operator }>): Promise<never> {
@@ -31,7 +31,9 @@ export async function main(load: () => Promise<{ default?: Operator }>): Promise
 
 function explainLoading(error: unknown): never {
   const { cut } = loading;
-  const cause = cut ? `${cut.message} Move that call into setup, and skip it when \`ctx.plan\` is set.` : messageOf(error);
+  const cause = cut
+    ? `${cut.message} Move that call into setup, and skip it when \`ctx.plan\` is set.`
+    : messageOf(error);
   throw new UsageError(`Loading the operator failed. ${cause}`);
 }
 
@@ -50,7 +52,8 @@ function takeOverProcess(): { print(text: string): Promise<void>; exit(code: num
   });
   // A refusal has been recorded already, and often comes as an event that nothing listens for.
   process.on("uncaughtException", (error) => {
-    if (!(error instanceof NotInPlan)) currentStep().cutShort(`It threw an error that nothing caught: ${messageOf(error)}`);
+    if (!(error instanceof NotInPlan))
+      currentStep().cutShort(`It threw an error that nothing caught: ${messageOf(error)}`);
   });
   installGuard();
   return {

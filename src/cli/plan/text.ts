@@ -31,7 +31,8 @@ const VERDICTS = { breaking: "breaks", unknown: "may break", compatible: "compat
 
 export function textOf(report: Report): string {
   const crds = report.crds.map(
-    ({ verdict, kind, version, path, message }) => `${VERDICTS[verdict]}: ${[kind, version, path].filter(Boolean).join(" ")}: ${message}`,
+    ({ verdict, kind, version, path, message }) =>
+      `${VERDICTS[verdict]}: ${[kind, version, path].filter(Boolean).join(" ")}: ${message}`,
   );
   const blocks = [
     section("The CRDs change:", crds),
@@ -48,7 +49,10 @@ export function textOf(report: Report): string {
       summaryLine(report.summary, report),
     );
   }
-  return blocks.filter(Boolean).map((text) => `${text}\n`).join("\n");
+  return blocks
+    .filter(Boolean)
+    .map((text) => `${text}\n`)
+    .join("\n");
 }
 
 function section(heading: string, lines: readonly string[]): string {
@@ -75,7 +79,10 @@ function groupsOf(resources: readonly ResourcePlan[]): string[] {
   return [...groups.values()].map(({ entries, members }) => {
     const names = members.map((member) => `${keyOf(member)}${member.paused ? " (paused)" : ""}`);
     const { kind } = members[0] as ResourcePlan;
-    return block(entries, names.length > 1 ? `alike for ${names.length} of kind ${kind}: ${some(names)}` : `for ${kind} ${names[0]}`);
+    return block(
+      entries,
+      names.length > 1 ? `alike for ${names.length} of kind ${kind}: ${some(names)}` : `for ${kind} ${names[0]}`,
+    );
   });
 }
 
@@ -119,7 +126,8 @@ function titleOf(object: ObjectName): string {
 }
 
 function linesOf({ path, before, after }: FieldChange): string[] {
-  const shown = (value: unknown): string => (/^\((hidden|generated)\)$/.test(String(value)) ? String(value) : toJson(value));
+  const shown = (value: unknown): string =>
+    /^\((hidden|generated)\)$/.test(String(value)) ? String(value) : toJson(value);
   if (before === undefined) return [`+ ${path}: ${shown(after)}`];
   if (after === undefined) return [`- ${path}: ${shown(before)}`];
   const isFile = typeof before === "string" && typeof after === "string" && before.includes("\n") && before !== after;
@@ -155,8 +163,16 @@ function summaryLine(summary: Summary, { crds, missingRbac }: Report): string {
     ...counted(summary.stepsLeftOut, "with steps left out"),
     ...counted(summary.warned, "with warnings"),
     ...counted(summary.paused, "paused"),
-    ...counted(crds.filter(({ verdict }) => verdict !== "compatible").length, "breaking CRD change", "breaking CRD changes"),
-    ...counted(crds.filter(({ verdict }) => verdict === "compatible").length, "compatible CRD change", "compatible CRD changes"),
+    ...counted(
+      crds.filter(({ verdict }) => verdict !== "compatible").length,
+      "breaking CRD change",
+      "breaking CRD changes",
+    ),
+    ...counted(
+      crds.filter(({ verdict }) => verdict === "compatible").length,
+      "compatible CRD change",
+      "compatible CRD changes",
+    ),
     ...counted(missingRbac.length, "RBAC rule missing", "RBAC rules missing"),
   ].join(", ");
 }

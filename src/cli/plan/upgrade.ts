@@ -2,7 +2,6 @@
 import { messageOf, UsageError } from "../../base/errors.ts";
 import { Client } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
-import { HttpBackend } from "../../client/http/http-backend.ts";
 import { loadClusterConfig } from "../../client/kubeconfig/kubeconfig.ts";
 import type { Deployment } from "../../kinds/apps.ts";
 import type { Change } from "../../manifests/compare/change.ts";
@@ -11,10 +10,8 @@ import { formatSelector } from "../../object/selector.ts";
 import type { OperatorDefinition } from "../../operator/definition.ts";
 import { type Flags, parseFlags } from "../../operator/flags.ts";
 import { installNames } from "../../operator/names.ts";
-import { NO_UPGRADE, Stored } from "../../plan/cluster/stored.ts";
-import { pastGuard } from "../../plan/guard.ts";
+import { DryRunBackend } from "../../plan/cluster/dry-run-backend.ts";
 import { type Plan, PlanFailure, planOperator } from "../../plan/plan.ts";
-import { Secrets } from "../../plan/report/secrets.ts";
 import { mayChange } from "../../plan/report/verdict.ts";
 import { missingRules } from "../doctor/rbac.ts";
 import { findDeployment } from "../install/presence.ts";
@@ -37,9 +34,7 @@ export async function planUpgrade(operator: OperatorDefinition, request: Request
   const config = loadClusterConfig({ kubeconfig: request.kubeconfig, context: request.context });
   const isChosen = chooser(operator, request, config.namespace);
   note(`Using context "${config.context}" at ${config.server}`);
-  const backend = new HttpBackend(pastGuard(config), { userAgent: `${operator.name}/plan` });
-  const stored = new Stored(backend, NO_UPGRADE, new Secrets());
-  const client = new Client({ send: (each) => stored.send(each), watch: (each) => backend.watch(each) });
+  const client = new Client(new DryRunBackend(config, operator.name));
   let progress = "Reading the cluster";
   const onProgress = (done: number, total: number): void => {
     progress = `Planned ${done} of ${total} reconciles`;
@@ -50,10 +45,14 @@ export async function planUpgrade(operator: OperatorDefinition, request: Request
       const notes: string[] = [];
       const deployment = await findDeployment(client, operator.name).catch(ifForbidden);
       const flags = flagsFor(operator, request.operatorFlags, deployment, notes);
-      const namespace = flags.operatorNamespace ?? deployment?.metadata.namespace ?? installNames(operator.name).namespace;
-      const missing = deployment && (await missingRules(operator, client, deployment, flags.namespace).catch(ifForbidden));
+      const namespace =
+        flags.operatorNamespace ?? deployment?.metadata.namespace ?? installNames(operator.name).namespace;
+      const missing =
+        deployment && (await missingRules(operator, client, deployment, flags.namespace).catch(ifForbidden));
       if (!missing)
-        notes.push(`RBAC is not checked: ${deployment ? "you may not create SubjectAccessReviews" : "no Deployment of the operator was found"}.`);
+        notes.push(
+          `RBAC is not checked: ${deployment ? "you may not create SubjectAccessReviews" : "no Deployment of the operator was found"}.`,
+        );
       const install = { missingRbac: missing ?? [], notes };
       try {
         const { timeout: timeoutMs } = request;
@@ -75,14 +74,23 @@ export function exitCodeOf({ crds, missingRbac, setup, resources }: Install & Pl
 }
 
 /** Other flags than the running operator's would show changes that the upgrade does not make. */
-function flagsFor(operator: OperatorDefinition, given: readonly string[], deployment: Deployment | undefined, notes: string[]): Flags {
+function flagsFor(
+  operator: OperatorDefinition,
+  given: readonly string[],
+  deployment: Deployment | undefined,
+  notes: string[],
+): Flags {
   const containers = deployment?.spec?.template.spec?.containers ?? [];
   const manager = containers.find(({ name }) => name === "manager") ?? containers[0];
   const { args = [], namespaces = [] } = operator.install ?? {};
   const declared = [...namespaces.map((name) => `--namespace=${name}`), ...args];
   const source = given.length === 0 && deployment ? `Deployment ${keyOf(deployment.metadata)}` : undefined;
   try {
-    const flags = parseFlags(operator.name, operator.flags, given.length > 0 ? given : manager ? (manager.args ?? []) : declared);
+    const flags = parseFlags(
+      operator.name,
+      operator.flags,
+      given.length > 0 ? given : manager ? (manager.args ?? []) : declared,
+    );
     if (source) notes.push(`The operator's flags are those of ${source}.`);
     if (flags.namespace.length > 0) notes.push(`The operator watches only ${flags.namespace.join(", ")}.`);
     if (flags.watchLabelSelector.length > 0)
@@ -90,7 +98,9 @@ function flagsFor(operator: OperatorDefinition, given: readonly string[], deploy
     return flags;
   } catch (error) {
     const problem = messageOf(error).replace("\nSee --help.", "");
-    throw new UsageError(source ? `This code does not take the flags of ${source}: ${problem}. Give the new flags after --.` : problem);
+    throw new UsageError(
+      source ? `This code does not take the flags of ${source}: ${problem}. Give the new flags after --.` : problem,
+    );
   }
 }
 

@@ -4,16 +4,21 @@ import { fileURLToPath } from "node:url";
 import type { BuildOptions, Plugin } from "esbuild";
 import { UsageError } from "../../base/errors.ts";
 import { servesWebhooks } from "../../webhook/admission/hooks.ts";
+import { EXIT_ERROR } from "../plan/options.ts";
 import { compile } from "./build-errors.ts";
 import { noCertificateLibrary, noRuleChecks, requiredBuiltIns } from "./lean.ts";
 import { loadOperator, OPERATOR_ENTRY } from "./load.ts";
 
 export const BUNDLE = "dist/operator.mjs";
+/** A program of its own, so that a running operator holds none of it, and so that it starts before the author's code. */
+const PLANNER = "operator-plan.mjs";
 const PROGRAMS = "src/bin";
 
 /** Modules of their own, imported first, so that they have run before any definition can allocate or throw. */
 const PRELUDES: Record<string, string> = {
   "trimtab:stack-traces": 'import { mapStackTraces } from "./stack-traces.js"; mapStackTraces(import.meta.url);',
+  // The planner ends the process, so nothing after this runs.
+  "trimtab:plan": `if (process.argv[2] === "plan") await import(new URL("${PLANNER}", import.meta.url)).catch((error) => { console.error(error.message); process.exit(${EXIT_ERROR}); });`,
   "trimtab:engine": 'import { tuneEngine } from "./engine.js"; tuneEngine();',
 };
 
@@ -79,8 +84,26 @@ function programOptions(folder: string, main: string, outfile: string): BuildOpt
 }
 
 export function bundleOptions(folder: string): BuildOptions {
-  const main = `import "trimtab:engine"; import operator from "./${OPERATOR_ENTRY}"; await operator.main();`;
+  const main = `import "trimtab:plan"; import "trimtab:engine"; import operator from "./${OPERATOR_ENTRY}"; await operator.main();`;
   return programOptions(folder, main, BUNDLE);
+}
+
+/** From the copy of Trimtab that the project uses, which need not be this one: the two must share their classes. */
+const projectsPlanner: Plugin = {
+  name: "planner",
+  setup(build): void {
+    build.onResolve({ filter: /^trimtab-planner$/ }, async ({ kind, resolveDir }) => {
+      const { path, errors } = await build.resolve("trimtab", { kind, resolveDir });
+      return errors.length > 0 ? { errors } : { path: join(dirname(path), "cli/plan", `main${extname(path)}`) };
+    });
+  },
+};
+
+export function plannerOptions(folder: string): BuildOptions {
+  const main = `import { main } from "trimtab-planner"; await main(() => import("./${OPERATOR_ENTRY}"));`;
+  const options = programOptions(folder, main, `dist/${PLANNER}`);
+  // A plan shows no stack traces.
+  return { ...options, sourcemap: false, plugins: [projectsPlanner, noCertificateLibrary, ...(options.plugins ?? [])] };
 }
 
 function otherPrograms(folder: string): BuildOptions[] {
@@ -89,12 +112,13 @@ function otherPrograms(folder: string): BuildOptions[] {
     .filter((file) => file.endsWith(".ts") && !/^\.|\.(test|d)\.ts$/.test(file))
     .map((file) => {
       const outfile = `dist/${basename(file, extname(file))}.mjs`;
-      if (outfile === BUNDLE) throw new UsageError(`${PROGRAMS}/${file} would replace ${BUNDLE}. Rename it.`);
+      if (outfile === BUNDLE || outfile === `dist/${PLANNER}`)
+        throw new UsageError(`${PROGRAMS}/${file} would replace ${outfile}. Rename it.`);
       return programOptions(folder, `import ${JSON.stringify(`./${PROGRAMS}/${file}`)};`, outfile);
     });
 }
 
-/** Writes the operator, and each program in `src/bin/`, as one file. Returns their paths. */
+/** Writes the operator, its planner and each program in `src/bin/`, as one file each. Returns their paths. */
 export async function bundle(folder: string): Promise<string[]> {
   // A definition that throws would otherwise be found only when the image starts.
   const operator = await loadOperator(folder);
@@ -102,6 +126,7 @@ export async function bundle(folder: string): Promise<string[]> {
   if (!servesWebhooks(operator)) main.plugins?.push(noCertificateLibrary);
   const programs = [main, ...otherPrograms(folder)];
   for (const { plugins } of programs) plugins?.push(noRuleChecks);
+  programs.push(plannerOptions(folder));
   await Promise.all(programs.map(compile));
   return programs.map(({ outfile }) => outfile as string);
 }

@@ -47,7 +47,7 @@ async function openWith(
     ...tlsOptions(config.tlsServerName ?? hostOf(peer), material),
     rejectUnauthorized: !config.insecureSkipTlsVerify,
   });
-  const tcp = await openTcp(proxy ?? server, signal);
+  const tcp = await openTcp(config, proxy ?? server, signal);
   try {
     let socket = tcp;
     if (proxy?.protocol === "https:") socket = await startTls(socket, tlsFor(proxy), "the proxy's", signal);
@@ -69,10 +69,10 @@ async function ready(socket: Socket, event: string, signal: AbortSignal): Promis
   return socket;
 }
 
-function openTcp(url: URL, signal: AbortSignal): Promise<Socket> {
+function openTcp({ dial = connectTcp }: ClusterConfig, url: URL, signal: AbortSignal): Promise<Socket> {
   signal.throwIfAborted();
   const options = { noDelay: true, autoSelectFamilyAttemptTimeout: MS_PER_ADDRESS };
-  return ready(connectTcp({ host: hostOf(url), port: portOf(url), ...options }), "connect", signal);
+  return ready(dial({ host: hostOf(url), port: portOf(url), ...options }), "connect", signal);
 }
 
 async function startTls(

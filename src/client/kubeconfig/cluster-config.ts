@@ -1,3 +1,5 @@
+import type { Socket, TcpNetConnectOpts } from "node:net";
+
 /** What proves who we are. Times count from when it was obtained. */
 export interface Credential {
   /** The `Authorization` header. */
@@ -27,6 +29,8 @@ export interface ClusterConfig {
   readonly insecureSkipTlsVerify?: boolean;
   readonly tlsServerName?: string;
   readonly proxy?: () => URL;
+  /** Opens a TCP connection, in place of `net.connect`. */
+  readonly dial?: (options: TcpNetConnectOpts) => Socket;
   readonly disableCompression?: boolean;
   /** The `Impersonate-*` headers. */
   readonly impersonation?: Readonly<Record<string, string | string[]>>;

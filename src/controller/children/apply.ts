@@ -40,7 +40,7 @@ import { paced } from "./rivals.ts";
 
 const ATTEMPTS = 4;
 /** An apply with this version can only create, because no stored object has it and the server ignores it on creation. */
-const CREATE_ONLY = "1";
+export const CREATE_ONLY = "1";
 
 type Input = { readonly metadata?: MetadataInput };
 

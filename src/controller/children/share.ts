@@ -12,7 +12,7 @@ import { isUpToDate, sealed } from "./manifest.ts";
 import { paced } from "./rivals.ts";
 
 /** The owner's id completes the name. The annotation holds a hash of the shared fields, and lets us find the object. */
-const SHARED_ANNOTATION_PREFIX = "shared.trimtab.dev/";
+export const SHARED_ANNOTATION_PREFIX = "shared.trimtab.dev/";
 
 const bySharer: Index = {
   name: "sharer",

@@ -82,7 +82,7 @@ export class ReconcileLoop {
     const { definition, env } = this.#controller;
     this.listen();
     // Resources with work waiting go first, so that an edit need not wait for the first pass over all the others.
-    for (const { metadata, status } of this.#primary.list(this.#primary.queryFor({})) as WithStatus[]) {
+    for (const { metadata, status } of this.resources() as WithStatus[]) {
       const isBehind = definition.status === "ready" && status?.observedGeneration !== metadata.generation;
       this.#queue.add(keyOf(metadata), isBehind || metadata.deletionTimestamp ? "fresh" : "background");
     }
@@ -95,6 +95,10 @@ export class ReconcileLoop {
       this.#queue.run(this.#concurrency, stop, (key, turn) => this.#work(key, turn)),
       this.#runSource(stop),
     ]);
+  }
+
+  resources(): KubeObject[] {
+    return this.#primary.list(this.#primary.queryFor({}));
   }
 
   /** Until this is called, changes are ignored, so that a standby replica queues nothing. */

@@ -21,10 +21,11 @@ import { patch, remove } from "./writes.ts";
 
 export function createContext(run: Run, status: StatusDraft, notify: (notice: Notice) => void): AnyContext {
   const { calls } = run;
-  const { namespaces, clock } = run.controller.env;
+  const { namespaces, clock, plan } = run.controller.env;
   const own: Omit<AnyContext, keyof ClusterContext<Required<Declared>>> = {
     status: status.fields as AnyContext["status"],
     orphaning: false,
+    plan,
     log: run.log,
     signal: calls.signal,
     saveStatus: () => calls.track(() => status.save()),

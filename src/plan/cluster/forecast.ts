@@ -4,7 +4,7 @@
 // Otherwise the in-memory server works the write out, and the real one is asked about the result where it can be.
 import { randomBytes } from "node:crypto";
 import { systemClock } from "../../base/clock.ts";
-import { type JsonObject } from "../../base/json.ts";
+import type { JsonObject } from "../../base/json.ts";
 import { fromJson, toJson } from "../../base/json-text.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { ApiRequest } from "../../client/backend.ts";

@@ -4,12 +4,13 @@ import { valueAt } from "../../base/json.ts";
 import { type ApiRequest, type Backend, isWrite, type WatchEvent } from "../../client/backend.ts";
 import { listPages, type Page } from "../../client/client.ts";
 import { describeRequest, hasCode } from "../../client/errors.ts";
-import type { PodAccess } from "../../client/pods/access.ts";
+import type { LogQuery, PodAccess } from "../../client/pods/access.ts";
 import { isSecret, resourceName } from "../../object/kind.ts";
-import { type KubeObject, keyOf } from "../../object/metadata.ts";
+import { type KubeObject, keyOf, type ObjectKey } from "../../object/metadata.ts";
 import { notFound } from "../../testing/memory/refusals.ts";
 import type { Secrets } from "../report/secrets.ts";
 import { currentStep, NotInPlan, refuse, type Step } from "../trail.ts";
+import type { DryRunBackend } from "./dry-run-backend.ts";
 import { asAsked, Overlay } from "./overlay.ts";
 import { Stored, type Upgrade } from "./stored.ts";
 import { isInconclusive, write } from "./writes.ts";
@@ -19,23 +20,33 @@ const READ_SUBRESOURCES = ["status", "scale", "log"];
 /** A review is created, but only asks a question. */
 const REVIEW_GROUPS = ["authentication.k8s.io", "authorization.k8s.io"];
 
-export class PlannedCluster implements Backend {
+export class PlannedCluster implements Backend, PodAccess {
   readonly stored: Stored;
   readonly overlay: Overlay;
-  readonly pods: PodAccess;
-  readonly #real: Backend;
+  readonly #real: DryRunBackend;
   readonly #secrets: Secrets;
 
-  constructor(name: string, real: Backend & PodAccess, upgrade: Upgrade, secrets: Secrets) {
+  constructor(name: string, real: DryRunBackend, upgrade: Upgrade, secrets: Secrets) {
     this.stored = new Stored(real, upgrade, secrets);
     this.overlay = new Overlay(name);
     this.#real = real;
     this.#secrets = secrets;
-    this.pods = {
-      portForward: (pod, port) => Promise.reject(refuse(`connect to port ${port} of pod ${keyOf(pod)}`)),
-      exec: (pod) => Promise.reject(refuse(`run a command in pod ${keyOf(pod)}`)),
-      logs: (pod, query, signal) => doubting(currentStep(), { signal }, real.logs(pod, query, signal)),
-    };
+  }
+
+  portForward(pod: ObjectKey, port: number): Promise<never> {
+    return Promise.reject(refuse(`connect to port ${port} of pod ${keyOf(pod)}`));
+  }
+
+  exec(pod: ObjectKey): Promise<never> {
+    return Promise.reject(refuse(`run a command in pod ${keyOf(pod)}`));
+  }
+
+  logs(pod: ObjectKey, query: LogQuery, signal: AbortSignal): Promise<AsyncIterable<string>> {
+    return doubting(currentStep(), { signal }, this.#real.logs(pod, query, signal));
+  }
+
+  close(): void {
+    this.#real.close();
   }
 
   send(request: ApiRequest): Promise<unknown> {
@@ -105,7 +116,13 @@ export class PlannedCluster implements Backend {
     const items: KubeObject[] = [];
     for await (const page of listPages(this, { ...request, verb: "list", body: undefined })) items.push(...page.items);
     for (const { metadata } of items)
-      await write(this, step, { ...request, verb: "delete", name: metadata.name, namespace: metadata.namespace, query: {} });
+      await write(this, step, {
+        ...request,
+        verb: "delete",
+        name: metadata.name,
+        namespace: metadata.namespace,
+        query: {},
+      });
     return { items };
   }
 
@@ -115,7 +132,11 @@ export class PlannedCluster implements Backend {
     if (request.kind.group !== "apps" || replicas === undefined) throw refuse(describeRequest(request));
     const { fieldManager, dryRun } = request.query ?? {};
     const patch = { verb: "patch", patchType: "merge", subresource: undefined, body: { spec: { replicas } } } as const;
-    const { metadata } = (await write(this, step, { ...request, ...patch, query: { fieldManager, dryRun } })) as KubeObject;
+    const { metadata } = (await write(this, step, {
+      ...request,
+      ...patch,
+      query: { fieldManager, dryRun },
+    })) as KubeObject;
     return { apiVersion: "autoscaling/v1", kind: "Scale", metadata, spec: { replicas } };
   }
 }

@@ -4,9 +4,9 @@ import { isObject, type JsonObject } from "../../base/json.ts";
 import type { ApiRequest } from "../../client/backend.ts";
 import { ApiError, hasCode } from "../../client/errors.ts";
 import { CREATE_ONLY } from "../../controller/children/apply.ts";
+import { timestamp } from "../../object/conditions.ts";
 import { resourceName } from "../../object/kind.ts";
 import type { KubeObject, MetadataInput } from "../../object/metadata.ts";
-import { timestamp } from "../../object/conditions.ts";
 import { conflict, notFound } from "../../testing/memory/refusals.ts";
 import type { StoredObject } from "../../testing/memory/store.ts";
 import { checkUid, generatedName } from "../../testing/memory/writes.ts";
@@ -130,7 +130,9 @@ async function remove(cluster: Cluster, step: Step | undefined, slot: Slot, requ
   checkVersion(request, slot, options.preconditions?.resourceVersion);
   const { uid, finalizers = [], deletionTimestamp } = now.metadata;
   if (uid === stored?.metadata.uid && !cluster.stored.isUpgraded(slot.kind))
-    await cluster.stored.send(request.subresource ? request : { ...request, body: { ...body, preconditions: { uid } } });
+    await cluster.stored.send(
+      request.subresource ? request : { ...request, body: { ...body, preconditions: { uid } } },
+    );
   const held = { ...now, metadata: { ...now.metadata, deletionTimestamp: deletionTimestamp ?? timestamp() } };
   const next = finalizers.length > 0 ? held : undefined;
   if (step && !deletionTimestamp) record(cluster, step, slot, next).orphans = options.propagationPolicy === "Orphan";

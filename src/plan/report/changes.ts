@@ -90,7 +90,8 @@ function actionOf({ before, after }: Touch, resource: KubeObject | undefined): O
   if (!after || (after.metadata.deletionTimestamp && !before.metadata.deletionTimestamp))
     return isChild(before) ? "prune" : "delete";
   // A StatefulSet has made the pod again, and not the operator.
-  if (before.metadata.uid !== after.metadata.uid) return before.kind === "Pod" && !isChild(after) ? "delete" : "recreate";
+  if (before.metadata.uid !== after.metadata.uid)
+    return before.kind === "Pod" && !isChild(after) ? "delete" : "recreate";
   return isChild(after) && !(isChild(before) && before.metadata.labels?.[OWNER_LABEL]) ? "adopt" : "update";
 }
 

@@ -25,7 +25,13 @@ export function telling(object: KubeObject): JsonObject {
   const annotations = Object.entries(object.metadata.annotations ?? {}).filter(
     ([key]) => key !== APPLIED_ANNOTATION && key !== DECLARED_ANNOTATION && !key.startsWith(SHARED_ANNOTATION_PREFIX),
   );
-  const metadata = { labels, annotations: Object.fromEntries(annotations), finalizers, ownerReferences, deletionTimestamp };
+  const metadata = {
+    labels,
+    annotations: Object.fromEntries(annotations),
+    finalizers,
+    ownerReferences,
+    deletionTimestamp,
+  };
   const given = Object.entries(metadata).filter(([, value]) => Object.keys(value ?? {}).length > 0);
   return { ...rest, metadata: Object.fromEntries(given) };
 }

@@ -13,7 +13,8 @@ const SHORTEST_WITHIN_A_WORD = 6;
 /** In a name or a path, a shorter value is far more likely to be the name of what the Secret is for. */
 const SHORTEST_IN_A_NAME = 12;
 /** Such a variable or key may hold a value that was derived from a Secret, or whose Secret has changed since. */
-const SENSITIVE = /(?:passw(?:or)?d|pass|token|secret|credentials?|(?:private|api|access|secret)[-_.]?key)(?:"\]|\]\.value)?$/i;
+const SENSITIVE =
+  /(?:passw(?:or)?d|pass|token|secret|credentials?|(?:private|api|access|secret)[-_.]?key)(?:"\]|\]\.value)?$/i;
 const HOLDS_TEXT = /^(?:data|binaryData)\b|\benv\[.*\]\.value$/;
 const LOGIN_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/@]+(?=@)/g;
 
@@ -55,7 +56,9 @@ export class Secrets {
 
   inField({ path, before, after }: FieldChange, isOfSecret: boolean): FieldChange {
     const hide = (value: unknown): unknown => (value === undefined ? undefined : HIDDEN);
-    const isSecret = isOfSecret ? /^(data|stringData)\b|last-applied/.test(path) : HOLDS_TEXT.test(path) && SENSITIVE.test(path);
+    const isSecret = isOfSecret
+      ? /^(data|stringData)\b|last-applied/.test(path)
+      : HOLDS_TEXT.test(path) && SENSITIVE.test(path);
     if (isSecret) return { path: this.inName(path), before: hide(before), after: hide(after) };
     const [inOld, inNew] = [new Set<string>(), new Set<string>()];
     const [old, current] = [this.#inValue(before, inOld), this.#inValue(after, inNew)];

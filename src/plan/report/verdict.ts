@@ -1,7 +1,7 @@
 // What a plan says of one resource, and of all of them.
 import type { Outcome } from "../../controller/outcome.ts";
 import { conditionOf } from "../../object/conditions.ts";
-import type { KubeObject } from "../../object/metadata.ts";
+import type { WithStatus } from "../../controller/status/draft.ts";
 import type { Trail } from "../trail.ts";
 import { changesOn, type Lens, nameOf, type ObjectChange, type ObjectName } from "./changes.ts";
 
@@ -40,17 +40,38 @@ export interface ResourcePlan extends ObjectName, Findings {
 /** Counts of resources, and of pods. A resource can be in several counts, but an unchanged one is in no other. */
 export type Summary = Readonly<
   Record<
-    "unchanged" | "change" | "stall" | "refused" | "partlyPlanned" | "stuck" | "stepsLeftOut" | "warned" | "paused" | "podsRestart" | "podsStop" | "podsOutdated",
+    | "unchanged"
+    | "change"
+    | "stall"
+    | "refused"
+    | "partlyPlanned"
+    | "stuck"
+    | "stepsLeftOut"
+    | "warned"
+    | "paused"
+    | "podsRestart"
+    | "podsStop"
+    | "podsOutdated",
     number
   >
 >;
 
 /** `outcomes` are those of each controller's last run, where that was not cut short. */
-export function findingsOn(trail: Trail, resource: KubeObject | undefined, outcomes: readonly Outcome[], lens: Lens): Findings {
+export function findingsOn(
+  trail: Trail,
+  resource: WithStatus | undefined,
+  outcomes: readonly Outcome[],
+  lens: Lens,
+): Findings {
   const { changes, restless } = changesOn(trail, resource, lens);
   const ready = conditionOf(resource, "Ready");
   const stalled = conditionOf(resource, "Stalled");
-  const [stalls, unknowns, stuck, warnings]: [string[], string[], string[], string[]] = [[], [...trail.unknowns], [], []];
+  const [stalls, unknowns, stuck, warnings]: [string[], string[], string[], string[]] = [
+    [],
+    [...trail.unknowns],
+    [],
+    [],
+  ];
   let refusals = [...trail.refusals];
   for (const outcome of outcomes) {
     if (outcome.type === "done") continue;
@@ -71,7 +92,10 @@ export function findingsOn(trail: Trail, resource: KubeObject | undefined, outco
   const masked = (texts: Iterable<string>): string[] => [...new Set(texts)].map((text) => lens.secrets.inMessage(text));
   return {
     changes,
-    refusals: refusals.map(([spot, message]) => ({ ...nameOf(spot, lens.secrets), message: lens.secrets.inMessage(message) })),
+    refusals: refusals.map(([spot, message]) => ({
+      ...nameOf(spot, lens.secrets),
+      message: lens.secrets.inMessage(message),
+    })),
     stalls: masked(stalls),
     unknowns: masked(unknowns),
     stuck: masked(stuck),

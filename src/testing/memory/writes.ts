@@ -145,7 +145,7 @@ function validated(request: ApiRequest, object: StoredObject, live: StoredObject
   return next;
 }
 
-function generatedName(prefix: string | undefined): string {
+export function generatedName(prefix: string | undefined): string {
   if (!prefix) return "";
   return prefix.slice(0, 58) + Array.from({ length: 5 }, () => NAME_ALPHABET[randomInt(NAME_ALPHABET.length)]).join("");
 }

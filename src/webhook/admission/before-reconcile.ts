@@ -15,12 +15,14 @@ interface Parts {
   readonly deps: unknown;
   readonly client: Client;
   readonly log: Logger;
+  readonly dryRun?: boolean;
 }
 
 /** Runs every `default`, then every `validate`, as the API server would have had it been able to call them. */
 export function admitBeforeReconcile(operator: OperatorWebhooks, parts: Parts): Environment["admit"] {
   const hooks = hooksOf(operator).filter((hook) => hook.default ?? hook.validate);
   if (hooks.length === 0) return undefined;
+  const { dryRun = false } = parts;
   return async (kind, stored, signal) => {
     const { name, namespace } = stored.metadata;
     const log = parts.log.child({ kind: kind.kind, namespace, name });
@@ -28,7 +30,7 @@ export function admitBeforeReconcile(operator: OperatorWebhooks, parts: Parts): 
     let object = stored;
     const call = async (hook: Hook, work: (ctx: AdmissionContext) => Promise<void>): Promise<void> => {
       try {
-        problems.push(...(await judge(hook, { operation: "RECONCILE", dryRun: false, log, signal }, work)).problems);
+        problems.push(...(await judge(hook, { operation: "RECONCILE", dryRun, log, signal }, work)).problems);
       } catch (error) {
         const message = `The webhook "${hook.name}" failed: ${messageOf(error)}`;
         if (hook.failurePolicy === "Fail") throw new Error(message, { cause: error });

@@ -56,6 +56,7 @@ export const supervisor = defineController(Database, {
 async function supervise(database: Database, ctx: Ctx): Promise<void> {
   const { metadata, spec } = database;
   if (metadata.annotations?.[PROVIDER_ANNOTATION] !== "in-cluster") return;
+  if (ctx.plan) return planRestarts(database, ctx);
   const secret = await ctx.get(Secret, adminSecretOf(database));
   const password = secretValue(secret, "password") ?? "";
   await using inspector = inspectorOf(ctx, password);
@@ -119,6 +120,17 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
     if (!hurries || isLate) return report(database, seen, step, ctx);
     await sleep(200, undefined, { signal: ctx.signal });
   }
+}
+
+/** A plan cannot ask the servers whose turn it is, but in the end every outdated pod restarts. */
+async function planRestarts(database: Database, ctx: Ctx): Promise<void> {
+  const { metadata, spec, status } = database;
+  ctx.plan?.leaveOut("What happens between the pods: replication and failover.");
+  const set = await ctx.get(StatefulSet, metadata.name);
+  if (!set || !isOurs(set, database) || metadata.deletionTimestamp) return;
+  const revision = revisionOf(set, spec.engine, status?.replication?.version);
+  for (const pod of await podsOf(database, ctx))
+    if (describe(pod, spec.engine, revision).outdated) await ctx.delete(Pod, pod);
 }
 
 /** A stranger's StatefulSet may have the name. */
