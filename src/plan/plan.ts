@@ -119,9 +119,10 @@ async function settleDoubts(
   const hasCalledOutside = ({ trail }: Subject): boolean => trail.hasCalledOutside;
   const whole = subjects.filter(({ trail }) => trail.unknowns.size === 0);
   const doubted = subjects.some(hasCalledOutside) ? whole : whole.filter((each) => lastChanges(each).size > 0);
-  const again = doubted.length > 0 ? await replay(new Set(doubted.map(({ id }) => id))) : [];
-  const twins = new Map(again.map((twin) => [twin.id, twin]));
-  const sharesCalls = again.some(hasCalledOutside);
+  const again = doubted.length > 0 ? await replay(new Set(doubted.map(({ id }) => id))).catch(() => undefined) : [];
+  const twins = new Map(again?.map((twin) => [twin.id, twin]));
+  // A `setup` that cannot run twice leaves both doubts standing.
+  const sharesCalls = (again ?? subjects).some(hasCalledOutside);
   const generated = new Set<string>();
   for (const subject of whole) {
     const { unknowns } = subject.trail;

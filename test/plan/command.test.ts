@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { ConfigMap, Deployment } from "trimtab/kinds";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { tempProject, trimtab, writeFiles } from "../support/cli.ts";
+import { runIn, tempProject, trimtab, writeFiles } from "../support/cli.ts";
 import { sharedCluster } from "../support/cluster.ts";
 import { listen } from "../support/loopback-server.ts";
 import { podTemplate, writesOfPlans } from "../support/planning.ts";
@@ -53,6 +53,11 @@ async function scene(source: string, names: string[]) {
     folder,
     plan: (args: string[], more = {}, flags = ["--", `--namespace=${namespace}`]) =>
       trimtab(folder, ["plan", ...args, ...flags], { ...env, ...more }),
+    planBuilt: (args: string[], more = {}) =>
+      runIn(folder, process.execPath, ["dist/operator.mjs", "plan", ...args, "--", `--namespace=${namespace}`], {
+        ...env,
+        ...more,
+      }),
     calls: () => sockets.length + datagrams.length + Number(existsSync(join(folder, "ran"))),
   };
 }
@@ -77,7 +82,11 @@ const CALLS = {
 
 test("no call of a reconcile gets out, and each one marks its resource, though the code catches it", async () => {
   const calls = Object.entries(CALLS).map(([name, call]) => `${name}: async (namespace) => ${call}`);
-  const { plan, calls: count, client } = await scene(
+  const {
+    plan,
+    calls: count,
+    client,
+  } = await scene(
     `const calls = { ${calls.join(",\n")} };
     const things = defineController(Thing, {
       source: () => fetch(url),
@@ -105,8 +114,8 @@ test("no call of a reconcile gets out, and each one marks its resource, though t
   expect(await client.get(ConfigMap, "leaked")).toBeUndefined();
 });
 
-test("a call that is made once for all resources leaves none of them unchanged", async () => {
-  const { plan, calls } = await scene(
+test("in a built operator, a call that is made once for all resources leaves none of them unchanged", async () => {
+  const { folder, planBuilt, calls } = await scene(
     `const { WHERE } = process.env;
     const ask = () => fetch(url).catch(() => "a fallback");
     if (WHERE === "module") await ask();
@@ -123,13 +132,23 @@ test("a call that is made once for all resources leaves none of them unchanged",
     } });`,
     ["a", "b", "c"],
   );
+  expect(await trimtab(folder, ["build"])).toMatchObject({ code: 0 });
   const places = ["nowhere", "module", "setup", "cache", "uncaught", "exit"];
-  const [nowhere, module, setup, cache, uncaught, exit] = await Promise.all(places.map((WHERE) => plan([], { WHERE })));
+  const [nowhere, module, setup, cache, uncaught, exit] = await Promise.all(
+    places.map((WHERE) => planBuilt([], { WHERE })),
+  );
   expect(nowhere).toMatchObject({ code: 0, stdout: expect.stringMatching(/\n3 unchanged, 0 change\n$/) });
   for (const ended of [module, setup, cache])
-    expect(ended).toMatchObject({ code: 1, stdout: expect.stringMatching(/\n0 unchanged, 0 change, 3 planned only in part\n$/) });
-  expect(uncaught).toMatchObject({ code: 2, stdout: "", stderr: expect.stringMatching(/setup failed.*connect to 127.*ctx\.plan/) });
-  expect(exit).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("ended the process") });
+    expect(ended).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/\n0 unchanged, 0 change, 3 planned only in part\n$/),
+    });
+  expect(uncaught).toMatchObject({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringMatching(/setup failed.*connect to 127.*ctx\.plan/),
+  });
+  expect(exit).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("was ended") });
   expect(calls()).toBe(0);
 });
 
@@ -157,7 +176,11 @@ test("groups equal changes, takes the Deployment's flags and rights, and works t
   );
   const config = parse(readFileSync(cluster.kubeconfig, "utf8"));
   const apiVersion = "client.authentication.k8s.io/v1";
-  const credential = JSON.stringify({ apiVersion, kind: "ExecCredential", status: { token: config.users[0].user.token } });
+  const credential = JSON.stringify({
+    apiVersion,
+    kind: "ExecCredential",
+    status: { token: config.users[0].user.token },
+  });
   config.users[0].user = { exec: { apiVersion, interactiveMode: "Never", command: "echo", args: [credential] } };
   config.clusters[0].cluster["proxy-url"] = `http://127.0.0.1:${proxy.port}`;
   writeFiles(folder, { kubeconfig: JSON.stringify(config) });
@@ -172,16 +195,18 @@ test("groups equal changes, takes the Deployment's flags and rights, and works t
   expect(all.stdout).toContain(
     [
       `+ create ConfigMap ${namespace}/one`,
+      `+ metadata.labels["app.kubernetes.io/managed-by"]: "${name}"`,
       '+ data.colour: "blue"',
       '+ data.of: "one"',
-      `+ metadata.labels["app.kubernetes.io/managed-by"]: "${name}"`,
       `alike for 2 of kind Thing: ${namespace}/one, ${namespace}/two`,
     ].join("\n    "),
   );
   expect(all.stdout).toContain(`get/list/watch/create/patch/delete configmaps in ${namespace}`);
   expect(all.stdout).toMatch(/\n0 unchanged, 2 change, \d+ RBAC rules missing\n$/);
   expect(proxy.sockets).not.toEqual([]);
-  expect(JSON.parse(one.stdout).resources).toMatchObject([{ name: "two", changes: [{ fields: expect.arrayContaining([{ path: "data.colour", after: "red" }]) }] }]);
+  expect(JSON.parse(one.stdout).resources).toMatchObject([
+    { name: "two", changes: [{ fields: expect.arrayContaining([{ path: "data.colour", after: "red" }]) }] },
+  ]);
   expect(none).toMatchObject({ code: 2, stderr: expect.stringContaining("No resource matches") });
   expect(bad.code).toBe(2);
   await writesOfPlans(cluster, name);

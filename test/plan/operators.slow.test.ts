@@ -42,14 +42,18 @@ test.concurrent.for(OPERATORS)("$folder", async ({ folder, operator, result, edi
   {
     await using _running = await runOperator<unknown>(cluster, operator);
     await eventually(async () => {
-      expect((await client.list(Pod)).filter((pod) => conditionOf(pod, "Ready")?.status === "True").length).toBeGreaterThanOrEqual(pods);
+      expect(
+        (await client.list(Pod)).filter((pod) => conditionOf(pod, "Ready")?.status === "True").length,
+      ).toBeGreaterThanOrEqual(pods);
       const ready = conditionOf(await resource(), "Ready");
       expect(ready?.status).toBe(result === "unchanged" ? "True" : "False");
       if (folder === "database") expect(ready?.message).toContain("orders-2 is not up");
     });
   }
   await cluster.kubectl(["apply", "-f", "-"], { input: job.replaceAll("site-operator", operator.name) });
-  const kubeconfig = await cluster.kubeconfigFor({ namespace: `${operator.name}-system`, serviceAccount: "plan" });
+  const account = { namespace: `${operator.name}-system`, serviceAccount: `${operator.name}-controller-manager` };
+  const kubeconfig = await cluster.kubeconfigFor(account);
+  await eventually(() => cluster.kubectl(["auth", "can-i", "get", "crds", `--kubeconfig=${kubeconfig}`]));
   const plan = async () => {
     const args = ["dist/operator.mjs", "plan", `--kubeconfig=${kubeconfig}`, "--output=json"];
     const { code, stdout, stderr } = await runIn(project, process.execPath, args);
@@ -58,22 +62,33 @@ test.concurrent.for(OPERATORS)("$folder", async ({ folder, operator, result, edi
   };
 
   const empty = await plan();
-  expect(empty, JSON.stringify(empty)).toMatchObject({ code: 0, crds: [], summary: { change: 0, podsRestart: 0, partlyPlanned: 0 } });
+  expect(empty, JSON.stringify(empty)).toMatchObject({
+    code: 0,
+    crds: [],
+    summary: { change: 0, podsRestart: 0, partlyPlanned: 0 },
+  });
   expect(empty.resources).toContainEqual(expect.objectContaining({ kind: kind.kind, result }));
 
   if (folder === "database") {
     // As the supervisor leaves a Database that serves.
     const { status } = await resource();
-    const conditions = status.conditions.map((each) => (/^(Writable|Settled)$/.test(each.type) ? { ...each, status: "True" } : each));
+    const conditions = status.conditions.map((each) =>
+      /^(Writable|Settled)$/.test(each.type) ? { ...each, status: "True" } : each,
+    );
     const replication = { ...status.replication, state: "Serving", pod: "orders-0" };
     const metadata = { annotations: { [HAD_DATA_ANNOTATION]: "orders" } };
-    await client.patch(kind, "orders", { status: { conditions, replication, users: [] } } as never, { subresource: "status" });
+    await client.patch(kind, "orders", { status: { conditions, replication, users: [] } } as never, {
+      subresource: "status",
+    });
     await client.patch(kind, "orders", { metadata });
   }
   await client.patch(kind, await resource(), { spec: edit } as never);
   const sets = await client.list(StatefulSet);
   const edited = await plan();
-  expect(edited, JSON.stringify(edited)).toMatchObject({ code: 1, summary: { change: 1, podsRestart: pods, podsOutdated: 0, partlyPlanned: 0 } });
+  expect(edited, JSON.stringify(edited)).toMatchObject({
+    code: 1,
+    summary: { change: 1, podsRestart: pods, podsOutdated: 0, partlyPlanned: 0 },
+  });
   expect((await client.list(StatefulSet)).map(({ spec }) => spec)).toEqual(sets.map(({ spec }) => spec));
   expect(await writesOfPlans(cluster, operator.name)).not.toEqual([]);
 });

@@ -127,19 +127,27 @@ test.concurrent("tells a recreation from a refusal, and an adoption from a clash
   const adopted = await plan((_thing, ctx) => void ctx.apply(ConfigMap, settings({ a: "2" }), { adopt: true }));
   expect(actionsOf(adopted)).toEqual(["adopt ConfigMap settings"]);
   const clash = await plan((_thing, ctx) => void ctx.apply(ConfigMap, settings({ a: "2" })));
-  expect(clash).toMatchObject({ result: "partly-planned", changes: [], unknowns: [expect.stringContaining("NameClash")] });
+  expect(clash).toMatchObject({
+    result: "partly-planned",
+    changes: [],
+    unknowns: [expect.stringContaining("NameClash")],
+  });
 });
 
-test.concurrent("removes a dropped field that another manager holds too, as the repair would", async () => {
+test.concurrent("follows a repair, whose writes each build on the one before", async () => {
   const { client, install, plan } = await scene();
-  await install((_thing, ctx) => void ctx.apply(ConfigMap, settings({ a: "1", dropped: "x" })));
-  await client.apply(ConfigMap, settings({ dropped: "x", theirs: "y" }), { fieldManager: "someone" });
-  const planned = await plan((_thing, ctx) => void ctx.apply(ConfigMap, settings({ a: "2" })));
-  expect(planned).toMatchObject({ result: "changes", unknowns: [] });
+  const version = (more: object) => (_thing, ctx) => void ctx.apply(Deployment, workload("web", "x:1", more));
+  await install(version({}));
+  await client.patch(Deployment, "web", { spec: { strategy: { rollingUpdate: { maxSurge: 7 } } } });
+  const planned = await plan(version({ strategy: { type: "Recreate" } }));
+  expect(planned).toMatchObject({ result: "changes", refusals: [], unknowns: [] });
   expect(planned.changes[0].fields).toEqual([
-    { path: "data.a", before: "1", after: "2" },
-    { path: "data.dropped", before: "x" },
+    { path: "spec.strategy.type", before: "RollingUpdate", after: "Recreate" },
+    { path: "spec.strategy.rollingUpdate.maxUnavailable", before: "25%" },
+    { path: "spec.strategy.rollingUpdate.maxSurge", before: 7 },
   ]);
+  await install(version({ strategy: { type: "Recreate" } }));
+  expect((await client.get(Deployment, "web"))?.spec?.strategy).toEqual({ type: "Recreate" });
 });
 
 test.concurrent("plans children in a namespace and of a CRD that only the plan has created", async () => {
@@ -182,7 +190,9 @@ test.concurrent("counts the pods that restart, also those that the operator dele
     if (outdated) await ctx.delete(Pod, outdated);
   };
   await install(version("x:1"));
-  const daemons = await eventually(async () => (await client.get(DaemonSet, "daemon"))?.status?.currentNumberScheduled || false);
+  const daemons = await eventually(
+    async () => (await client.get(DaemonSet, "daemon"))?.status?.currentNumberScheduled || false,
+  );
   const { resources, summary } = await planAll(version("x:2"));
   expect(resources[0].unknowns).toEqual([]);
   const effects = resources[0].changes.map(({ name, pods }) => [name, [pods.restart, pods.stop, pods.outdated]]);
@@ -276,8 +286,14 @@ test.concurrent("plans a paused resource as resumed, and the cleanup of one that
   await client.patch(Thing, "paused", { metadata: { annotations: { "trimtab.dev/paused": "true" } } });
   await client.delete(Thing, "doomed");
   const { resources, summary } = await planAll(version("2"), { cleanup() {} });
-  expect(resources).toMatchObject([{ deleting: true, unknowns: [] }, { paused: true, unknowns: [] }]);
-  expect(resources.map(actionsOf)).toEqual([["delete Thing doomed", "prune ConfigMap doomed"], ["update ConfigMap paused"]]);
+  expect(resources).toMatchObject([
+    { deleting: true, unknowns: [] },
+    { paused: true, unknowns: [] },
+  ]);
+  expect(resources.map(actionsOf)).toEqual([
+    ["delete Thing doomed", "prune ConfigMap doomed"],
+    ["update ConfigMap paused"],
+  ]);
   expect(summary).toMatchObject({ change: 2, paused: 1 });
   expect(await client.get(ConfigMap, "doomed")).toBeDefined();
 });
@@ -312,15 +328,20 @@ test.concurrent("reads stored resources through a version that is not installed 
   };
   const spec = z.object({ words: z.array(z.string()) });
   const kind = defineResource({ group, version: "v2", kind: "Thing", spec, versions: { v1 } });
-  const planned = await plan(({ spec }, ctx) => void ctx.apply(ConfigMap, settings({ text: `${spec.words}!` })), { kind });
-  expect(planned).toMatchObject({ result: "changes", changes: [{ fields: [{ before: "one", after: "one!" }] }] });
+  const planned = await plan(({ spec }, ctx) => void ctx.apply(ConfigMap, settings({ text: `${spec.words}!` })), {
+    kind,
+  });
+  expect(planned).toMatchObject({ result: "changes", unknowns: [] });
+  expect(planned.changes[0].fields).toContainEqual({ path: "data.text", before: "one", after: "one!" });
 });
 
 test.concurrent("a new webhook rule stalls an edited resource, and is a warning for an accepted one", async () => {
   const { client, install, planAll } = await scene("accepted", "edited");
   await install(() => {});
   await client.patch(Thing, "edited", { spec: { text: "two" } });
-  const webhook = defineWebhook(Thing, { validate: (_thing, ctx) => void (ctx.dryRun && ctx.deny("spec.text", "is short")) });
+  const webhook = defineWebhook(Thing, {
+    validate: (_thing, ctx) => void (ctx.dryRun && ctx.deny("spec.text", "is short")),
+  });
   expect((await planAll(() => {}, { webhooks: [webhook] })).resources).toMatchObject([
     { result: "unchanged", warnings: [expect.stringContaining("spec.text: is short")] },
     { result: "stalls", stalls: ["InvalidSpec: spec.text: is short"] },
@@ -334,7 +355,11 @@ test.concurrent.for<[string, (ctx, pod) => Promise<unknown>]>([
   ["create the token of", (ctx) => ctx.client.subresource(ServiceAccount, "default", "token", { body: { spec: {} } })],
 ])("a run that tries to %s is planned up to there, though it catches the refusal", async ([what, call]) => {
   const { namespace, plan } = await scene();
-  const pod = { metadata: { name: "p", namespace }, spec: { containers: [{ name: "c" }] }, status: { podIP: "127.0.0.1" } };
+  const pod = {
+    metadata: { name: "p", namespace },
+    spec: { containers: [{ name: "c" }] },
+    status: { podIP: "127.0.0.1" },
+  };
   const reconcile = async (_thing, ctx) => {
     await ctx.apply(ConfigMap, { metadata: { name: "before" } });
     await call(ctx, pod).catch(() => {});
@@ -351,7 +376,11 @@ test.concurrent("what the plan's user may not write is unknown, and not refused 
   await client.create(ServiceAccount, { metadata });
   await client.create(Role, { metadata, rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["get", "list"] }] });
   const subjects = [{ kind: "ServiceAccount", name: "reader", namespace }];
-  await client.create(RoleBinding, { metadata, subjects, roleRef: { apiGroup: Role.group, kind: "Role", name: "reader" } });
+  await client.create(RoleBinding, {
+    metadata,
+    subjects,
+    roleRef: { apiGroup: Role.group, kind: "Role", name: "reader" },
+  });
   const kubeconfig = await cluster.kubeconfigFor({ namespace, serviceAccount: "reader" });
   const reconcile = (_thing, ctx) => ctx.apply(ConfigMap, settings({})).catch(() => {});
   // It has no CRD of its own, which this user could not read.
@@ -369,7 +398,9 @@ test.concurrent("children in another cluster are dry runs too", async () => {
     otherClusters: true,
   });
   expect(planned.unknowns).toEqual([]);
-  expect(planned.changes).toContainEqual(expect.objectContaining({ action: "create", name: "settings", cluster: "far" }));
+  expect(planned.changes).toContainEqual(
+    expect.objectContaining({ action: "create", name: "settings", cluster: "far" }),
+  );
   expect((await writes()).map(({ resource }) => resource)).toContain("configmaps");
   expect(await client.get(ConfigMap, "settings")).toBeUndefined();
 });

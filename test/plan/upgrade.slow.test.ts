@@ -12,7 +12,15 @@ import { Thing } from "../support/things.ts";
 
 const cluster = await sharedCluster();
 
-const OLD = { image: false, labels: false, podLabels: false, dropsChild: false, addsChild: false, selector: "same", rule: false };
+const OLD = {
+  image: false,
+  labels: false,
+  podLabels: false,
+  dropsChild: false,
+  addsChild: false,
+  selector: "same",
+  rule: false,
+};
 const differences = fc.record({
   image: fc.boolean(),
   labels: fc.boolean(),
@@ -23,10 +31,13 @@ const differences = fc.record({
   rule: fc.boolean(),
 });
 /** A resource is spared the differences in its pods if it is pinned. An edited one has a spec that no run has seen. */
-const resources = fc.array(fc.record({ pods: fc.integer({ min: 1, max: 2 }), pinned: fc.boolean(), edited: fc.boolean() }), {
-  minLength: 2,
-  maxLength: 3,
-});
+const resources = fc.array(
+  fc.record({ pods: fc.integer({ min: 1, max: 2 }), pinned: fc.boolean(), edited: fc.boolean() }),
+  {
+    minLength: 2,
+    maxLength: 3,
+  },
+);
 
 function operatorWith(version: typeof OLD) {
   const { spec, status } = Thing["~definition"] as any;
@@ -76,7 +87,9 @@ function changesBetween(before: any[], after: any[]) {
     const [a, b] = [old.get(id), current.get(id)];
     if (!b) return [[id, { action: "prune", fields: {} }]];
     const [from, to] = [a ?? {}, b].map((object) => new Map(leavesOf(object).filter(([path]) => !unsaid.test(path))));
-    const paths = [...new Set([...from.keys(), ...to.keys()])].filter((path) => !isDeepStrictEqual(from.get(path), to.get(path)));
+    const paths = [...new Set([...from.keys(), ...to.keys()])].filter(
+      (path) => !isDeepStrictEqual(from.get(path), to.get(path)),
+    );
     const action = !a ? "create" : a.metadata.uid === b.metadata.uid ? "update" : "recreate";
     const fields = Object.fromEntries(paths.map((path) => [path, [from.get(path), to.get(path)]]));
     return paths.length > 0 ? [[id, { action, fields }]] : [];
@@ -86,38 +99,58 @@ function changesBetween(before: any[], after: any[]) {
 const met = new Set<string>();
 const { seed, numRuns } = fuzzing(8);
 
-test.concurrent.for(fc.sample(fc.tuple(differences, resources), { seed, numRuns }))("the plan equals the upgrade: %j", async ([version, things], { expect }) => {
-  const namespace = await cluster.createNamespace();
-  const client = cluster.client.with({ namespace });
-  const contents = async () =>
-    (await contentsOf(cluster, namespace, [Deployment, Service, ConfigMap])).filter(({ metadata }) => metadata.name !== "kube-root-ca.crt");
-  const pods = async () => (await client.list(Pod)).filter(({ metadata }) => !metadata.deletionTimestamp).map(({ metadata }) => metadata.uid);
-  for (const [index, { pods, pinned }] of things.entries())
-    await client.create(Thing, { metadata: { name: `t${index}` }, spec: { even: pods * 2, names: pinned ? ["pinned"] : [] } });
-  await converge(cluster, namespace, operatorWith(OLD), Thing);
-  for (const [index, { edited }] of things.entries()) if (edited) await client.patch(Thing, `t${index}`, { spec: { text: "two" } });
-  const [before, podsBefore] = [await contents(), await pods()];
+test.concurrent.for(fc.sample(fc.tuple(differences, resources), { seed, numRuns }))(
+  "the plan equals the upgrade: %j",
+  async ([version, things], { expect }) => {
+    const namespace = await cluster.createNamespace();
+    const client = cluster.client.with({ namespace });
+    const contents = async () =>
+      (await contentsOf(cluster, namespace, [Deployment, Service, ConfigMap])).filter(
+        ({ metadata }) => metadata.name !== "kube-root-ca.crt",
+      );
+    const pods = async () =>
+      (await client.list(Pod))
+        .filter(({ metadata }) => !metadata.deletionTimestamp)
+        .map(({ metadata }) => metadata.uid);
+    for (const [index, { pods, pinned }] of things.entries())
+      await client.create(Thing, {
+        metadata: { name: `t${index}` },
+        spec: { even: pods * 2, names: pinned ? ["pinned"] : [] },
+      });
+    await converge(cluster, namespace, operatorWith(OLD), Thing);
+    for (const [index, { edited }] of things.entries())
+      if (edited) await client.patch(Thing, `t${index}`, { spec: { text: "two" } });
+    const [before, podsBefore] = [await contents(), await pods()];
 
-  const plan = await planIn(cluster, [namespace], operatorWith(version));
-  expect(await contents()).toEqual(before);
-  expect(plan.summary.partlyPlanned).toBe(0);
-  await converge(cluster, namespace, operatorWith(version), Thing);
+    const plan = await planIn(cluster, [namespace], operatorWith(version));
+    expect(await contents()).toEqual(before);
+    expect(plan.summary.partlyPlanned).toBe(0);
+    await converge(cluster, namespace, operatorWith(version), Thing);
 
-  const said = plan.resources.flatMap(({ changes }) => changes).map(({ kind, name, action, fields }) => [
-    `${kind} ${name}`,
-    { action, fields: Object.fromEntries(fields.map(({ path, before, after }) => [path, [before, after]])) },
-  ]);
-  expect(Object.fromEntries(said)).toEqual(Object.fromEntries(changesBetween(before, await contents())));
-  const stalls = (await client.list(Thing)).map((thing) => conditionOf(thing, "Stalled")?.reason);
-  expect(plan.resources.map(({ stalls }) => stalls[0]?.split(":")[0])).toEqual(stalls);
-  await eventually(async () => {
-    const podsAfter = await pods();
-    expect(podsAfter).toHaveLength(podsBefore.length);
-    expect(podsBefore.filter((uid) => !podsAfter.includes(uid))).toHaveLength(plan.summary.podsRestart);
-  });
-  for (const each of [...stalls, ...plan.resources.flatMap(({ result, changes }) => [result, ...changes.map(({ action }) => action)])]) met.add(each);
-});
+    const said = plan.resources
+      .flatMap(({ changes }) => changes)
+      .map(({ kind, name, action, fields }) => [
+        `${kind} ${name}`,
+        { action, fields: Object.fromEntries(fields.map(({ path, before, after }) => [path, [before, after]])) },
+      ]);
+    expect(Object.fromEntries(said)).toEqual(Object.fromEntries(changesBetween(before, await contents())));
+    const stalls = (await client.list(Thing)).map((thing) => conditionOf(thing, "Stalled")?.reason);
+    expect(plan.resources.map(({ stalls }) => stalls[0]?.split(":")[0])).toEqual(stalls);
+    await eventually(async () => {
+      const podsAfter = await pods();
+      expect(podsAfter).toHaveLength(podsBefore.length);
+      expect(podsBefore.filter((uid) => !podsAfter.includes(uid))).toHaveLength(plan.summary.podsRestart);
+    });
+    for (const each of [
+      ...stalls,
+      ...plan.resources.flatMap(({ result, changes }) => [result, ...changes.map(({ action }) => action)]),
+    ])
+      met.add(each);
+  },
+);
 
 test("those upgrades had every kind of consequence", () => {
-  expect([...met]).toEqual(expect.arrayContaining(["create", "update", "recreate", "prune", "ImmutableField", "InvalidSpec"]));
+  expect([...met]).toEqual(
+    expect.arrayContaining(["create", "update", "recreate", "prune", "ImmutableField", "InvalidSpec"]),
+  );
 });

@@ -22,7 +22,10 @@ export function planIn(cluster: Cluster, namespaces: string[], operator: Operato
 
 /** Runs the operator until each resource has had a run, and has either become ready or stalled. */
 export async function converge(cluster: Cluster, namespace: string, operator: Operator, kind: Kind) {
-  await using running = await runOperator(cluster, operator, { namespaces: [namespace], kubeconfig: cluster.kubeconfig });
+  await using running = await runOperator(cluster, operator, {
+    namespaces: [namespace],
+    kubeconfig: cluster.kubeconfig,
+  });
   await eventually(async () => {
     for (const resource of await cluster.client.list(kind, { namespace })) {
       const last = running.logs.findLast(({ msg, name }) => msg === "Reconciled" && name === resource.metadata.name);
@@ -42,14 +45,21 @@ export async function writesOfPlans(cluster: Cluster, operator: string) {
   expect(requests).not.toEqual([]);
   const writes = requests.filter(({ verb }) => !["get", "list", "watch"].includes(verb));
   expect(writes.filter(({ uri }) => !uri.includes("dryRun=All"))).toEqual([]);
-  expect(writes.filter(({ resource, subresource }) => /^(events|leases)$/.test(resource) || subresource === "status")).toEqual([]);
+  expect(
+    writes.filter(({ resource, subresource }) => /^(events|leases)$/.test(resource) || subresource === "status"),
+  ).toEqual([]);
   return writes;
 }
 
 /** Every object of these kinds, without the status and version that Kubernetes' own controllers go on writing. */
 export async function contentsOf(cluster: Cluster, namespace: string, kinds: Kind[]) {
   const lists = await Promise.all(kinds.map((kind) => cluster.client.list(kind, { namespace })));
-  return lists.flat().map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }: any) => ({ ...rest, metadata }));
+  return lists
+    .flat()
+    .map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }: any) => ({
+      ...rest,
+      metadata,
+    }));
 }
 
 export function podTemplate(app: string, image: string, labels = {}) {

@@ -17,6 +17,7 @@ export async function launch(): Promise<void> {
   try {
     assertProject(folder);
     process.on("exit", () => rmSync(outfile, { force: true }));
+    for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => process.exit(EXIT_ERROR));
     await compile({ ...plannerOptions(folder), outfile });
     await stop();
     await import(pathToFileURL(outfile).href);

@@ -47,7 +47,7 @@ function takeOverProcess(): { print(text: string): Promise<void>; exit(code: num
   let isFinished = false;
   process.on("exit", () => {
     if (isFinished) return;
-    console.error("trimtab: The operator's code ended the process before the plan was complete.");
+    console.error("trimtab: The process was ended before the plan was complete.");
     process.exitCode = EXIT_ERROR;
   });
   // A refusal has been recorded already, and often comes as an event that nothing listens for.

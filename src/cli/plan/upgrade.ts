@@ -46,7 +46,9 @@ export async function planUpgrade(operator: OperatorDefinition, request: Request
       const deployment = await findDeployment(client, operator.name).catch(ifForbidden);
       const flags = flagsFor(operator, request.operatorFlags, deployment, notes);
       const namespace =
-        flags.operatorNamespace ?? deployment?.metadata.namespace ?? installNames(operator.name).namespace;
+        flags.operatorNamespace ??
+        deployment?.metadata.namespace ??
+        (config.inCluster ? config.namespace : installNames(operator.name).namespace);
       const missing =
         deployment && (await missingRules(operator, client, deployment, flags.namespace).catch(ifForbidden));
       if (!missing)

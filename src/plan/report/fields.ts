@@ -15,6 +15,7 @@ export interface FieldChange {
   readonly after?: unknown;
 }
 
+const BOOKKEEPING = [APPLIED_ANNOTATION, DECLARED_ANNOTATION, "deployment.kubernetes.io/revision"];
 /** RFC 3339, or the seconds or milliseconds since 1970. */
 const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)|\b\d{10}(?:\d{3})?\b/g;
 
@@ -23,7 +24,7 @@ export function telling(object: KubeObject): JsonObject {
   const { apiVersion: _version, kind: _kind, status: _status, ...rest } = object as KubeObject & JsonObject;
   const { labels, finalizers, ownerReferences, deletionTimestamp } = object.metadata;
   const annotations = Object.entries(object.metadata.annotations ?? {}).filter(
-    ([key]) => key !== APPLIED_ANNOTATION && key !== DECLARED_ANNOTATION && !key.startsWith(SHARED_ANNOTATION_PREFIX),
+    ([key]) => !BOOKKEEPING.includes(key) && !key.startsWith(SHARED_ANNOTATION_PREFIX),
   );
   const metadata = {
     labels,

@@ -1,7 +1,8 @@
 // What a plan says of one resource, and of all of them.
 import type { Outcome } from "../../controller/outcome.ts";
-import { conditionOf } from "../../object/conditions.ts";
 import type { WithStatus } from "../../controller/status/draft.ts";
+import { conditionOf } from "../../object/conditions.ts";
+import { resourceName } from "../../object/kind.ts";
 import type { Trail } from "../trail.ts";
 import { changesOn, type Lens, nameOf, type ObjectChange, type ObjectName } from "./changes.ts";
 
@@ -86,6 +87,10 @@ export function findingsOn(
     else if (type === "waiting") unknowns.push(`It would wait, and what it does after that is not planned. ${cause}`);
     else if (!refusals.some(([, refusal]) => message.includes(refusal))) unknowns.push(`Its reconcile fails. ${cause}`);
   }
+  if (
+    refusals.some(([{ kind }, message]) => lens.admitted.has(resourceName(kind)) && /admission webhook/.test(message))
+  )
+    unknowns.push("A webhook has refused a write. If it is this operator's own, the new version may judge otherwise.");
   if (!outcomes.some(({ type }) => type === "stalled") && !resource?.metadata.deletionTimestamp)
     for (const rule of trail.brokenRules) warnings.push(`It keeps working, but its next edit must mend ${rule}`);
   for (const field of restless) warnings.push(`Every run writes a new value to ${field}, which is not counted.`);
