@@ -38,7 +38,7 @@ test.concurrent.for(OPERATORS)("$folder", async ({ folder, operator, result, edi
   const namespace = await cluster.createNamespace();
   const client = cluster.client.with({ namespace });
   await cluster.kubectl(["-n", namespace, "apply", "-f", join(project, "config/samples")]);
-  const resource = async () => (await client.list(kind))[0] as any;
+  const resource = async () => (await client.list(kind))[0];
   {
     await using _running = await runOperator<unknown>(cluster, operator);
     await eventually(async () => {
@@ -77,12 +77,12 @@ test.concurrent.for(OPERATORS)("$folder", async ({ folder, operator, result, edi
     );
     const replication = { ...status.replication, state: "Serving", pod: "orders-0" };
     const metadata = { annotations: { [HAD_DATA_ANNOTATION]: "orders" } };
-    await client.patch(kind, "orders", { status: { conditions, replication, users: [] } } as never, {
+    await client.patch(kind, "orders", { status: { conditions, replication, users: [] } }, {
       subresource: "status",
     });
     await client.patch(kind, "orders", { metadata });
   }
-  await client.patch(kind, await resource(), { spec: edit } as never);
+  await client.patch(kind, await resource(), { spec: edit });
   const sets = await client.list(StatefulSet);
   const edited = await plan();
   expect(edited, JSON.stringify(edited)).toMatchObject({

@@ -34,7 +34,7 @@ async function scene(...names: string[]) {
   const client = cluster.client.with({ namespace });
   for (const name of names.length > 0 ? names : ["a"]) await client.create(Thing, { metadata: { name }, spec: {} });
   const name = `plan-${namespace}`;
-  const operatorOf = (reconcile, { kind = Thing, webhooks = [], setup = () => ({}), ...options } = {} as any) => {
+  const operatorOf = (reconcile, { kind = Thing, webhooks = [], setup = () => ({}), ...options } = {}) => {
     const controller = defineController(kind, { owns: OWNED, reads: [Secret], writes: [Pod], reconcile, ...options });
     return defineOperator({ name, controllers: [controller], webhooks, setup });
   };
@@ -299,7 +299,7 @@ test.concurrent("plans a paused resource as resumed, and the cleanup of one that
 });
 
 const { group } = Thing;
-const fields = Thing["~definition"].spec["shape" as never] as Record<string, z.ZodType>;
+const fields = Thing["~definition"].spec.shape;
 
 test.concurrent("uses the defaults and fields of a CRD that is not installed yet", async () => {
   const { install, planAll } = await scene();

@@ -40,7 +40,7 @@ const resources = fc.array(
 );
 
 function operatorWith(version: typeof OLD) {
-  const { spec, status } = Thing["~definition"] as any;
+  const { spec, status } = Thing["~definition"];
   const text = spec.shape.text.refine((value: string) => !version.rule || value === "one", "must be one");
   const kind = defineResource({
     group: Thing.group,
@@ -79,7 +79,7 @@ function leavesOf(value, path = ""): [string, unknown][] {
   );
 }
 
-function changesBetween(before: any[], after: any[]) {
+function changesBetween(before, after) {
   const idOf = ({ kind, metadata }) => `${kind} ${metadata.name}`;
   const [old, current] = [before, after].map((objects) => new Map(objects.map((object) => [idOf(object), object])));
   const unsaid = /^(kind|apiVersion|metadata\.(?!labels)|.*trimtab\.dev\/owner)/;

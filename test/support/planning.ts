@@ -29,7 +29,7 @@ export async function converge(cluster: Cluster, namespace: string, operator: Op
   await eventually(async () => {
     for (const resource of await cluster.client.list(kind, { namespace })) {
       const last = running.logs.findLast(({ msg, name }) => msg === "Reconciled" && name === resource.metadata.name);
-      expect(["done", "stalled"], conditionOf(resource as never, "Ready")?.message).toContain(last?.outcome);
+      expect(["done", "stalled"], conditionOf(resource, "Ready")?.message).toContain(last?.outcome);
     }
   });
 }
@@ -56,7 +56,7 @@ export async function contentsOf(cluster: Cluster, namespace: string, kinds: Kin
   const lists = await Promise.all(kinds.map((kind) => cluster.client.list(kind, { namespace })));
   return lists
     .flat()
-    .map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }: any) => ({
+    .map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }) => ({
       ...rest,
       metadata,
     }));
