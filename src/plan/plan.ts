@@ -79,6 +79,7 @@ async function planResources(options: PlanOptions & StageOptions): Promise<Omit<
   );
   const trails = [stage.setup, ...subjects.map(({ trail }) => trail)];
   await new Step(new Trail()).run(() => learnNearbySecrets(stage, trails));
+  for (const { resource } of subjects) secrets.reveal(resource.metadata.name);
 
   const before = [
     ...[...loading.trail.unknowns].map((why) => `When the operator's modules were loaded: ${why}`),

@@ -6,7 +6,7 @@ import { Pod, StatefulSet } from "trimtab/kinds";
 import { eventually, runOperator, startCluster } from "trimtab/testing";
 import { afterAll, test } from "vitest";
 import application from "../../operators/application/src/operator.ts";
-import { HAD_DATA_ANNOTATION } from "../../operators/database/src/in-cluster/names.ts";
+import { HAD_DATA_ANNOTATION, SETTLED, WRITABLE } from "../../operators/database/src/in-cluster/names.ts";
 import database from "../../operators/database/src/operator.ts";
 import opscheck from "../../operators/opscheck/src/operator.ts";
 import rediscache from "../../operators/rediscache/src/operator.ts";
@@ -73,13 +73,18 @@ test.concurrent.for(OPERATORS)("$folder", async ({ folder, operator, result, edi
     // As the supervisor leaves a Database that serves.
     const { status } = await resource();
     const conditions = status.conditions.map((each) =>
-      /^(Writable|Settled)$/.test(each.type) ? { ...each, status: "True" } : each,
+      [WRITABLE, SETTLED].includes(each.type) ? { ...each, status: "True" } : each,
     );
     const replication = { ...status.replication, state: "Serving", pod: "orders-0" };
     const metadata = { annotations: { [HAD_DATA_ANNOTATION]: "orders" } };
-    await client.patch(kind, "orders", { status: { conditions, replication, users: [] } }, {
-      subresource: "status",
-    });
+    await client.patch(
+      kind,
+      "orders",
+      { status: { conditions, replication, users: [] } },
+      {
+        subresource: "status",
+      },
+    );
     await client.patch(kind, "orders", { metadata });
   }
   await client.patch(kind, await resource(), { spec: edit });

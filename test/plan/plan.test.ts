@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import { defineController, defineKind, defineOperator, defineResource, defineWebhook, TerminalError, z } from "trimtab";
+import {
+  defineController,
+  defineKind,
+  defineOperator,
+  defineResource,
+  defineWebhook,
+  manifests,
+  TerminalError,
+  z,
+} from "trimtab";
 import {
   ConfigMap,
   CustomResourceDefinition,
@@ -16,11 +25,13 @@ import {
   Service,
   ServiceAccount,
   StatefulSet,
+  SubjectAccessReview,
   secretValue,
 } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { textOf } from "../../src/cli/plan/text.ts";
+import { configMap, gadget, gadgetCrd, yaml } from "../support/add-ons.ts";
 import { sharedCluster } from "../support/cluster.ts";
 import { actionsOf, contentsOf, converge, planIn, podTemplate, writesOfPlans } from "../support/planning.ts";
 import { Thing } from "../support/things.ts";
@@ -49,6 +60,18 @@ async function scene(...names: string[]) {
     contents: () => contentsOf(cluster, namespace, [Thing, ConfigMap, Secret, Service, Pod]),
     writes: () => writesOfPlans(cluster, name),
   };
+}
+
+/** Makes a ServiceAccount with these rules, which must let it get ConfigMaps. */
+async function grant(client, namespace: string, name: string, rules: object[]) {
+  const metadata = { name };
+  await client.create(ServiceAccount, { metadata });
+  await client.create(Role, { metadata, rules });
+  const subjects = [{ kind: "ServiceAccount", name, namespace }];
+  await client.create(RoleBinding, { metadata, subjects, roleRef: { apiGroup: Role.group, kind: "Role", name } });
+  const resourceAttributes = { resource: "configmaps", verb: "get", namespace };
+  const spec = { user: `system:serviceaccount:${namespace}:${name}`, resourceAttributes };
+  await eventually(async () => (await client.create(SubjectAccessReview, { spec })).status.allowed === true);
 }
 
 const workload = (app: string, image: string, more = {}) => ({
@@ -372,20 +395,12 @@ test.concurrent.for<[string, (ctx, pod) => Promise<unknown>]>([
 
 test.concurrent("what the plan's user may not write is unknown, and not refused or unchanged", async () => {
   const { namespace, client, operatorOf } = await scene();
-  const metadata = { name: "reader" };
-  await client.create(ServiceAccount, { metadata });
-  await client.create(Role, { metadata, rules: [{ apiGroups: ["*"], resources: ["*"], verbs: ["get", "list"] }] });
-  const subjects = [{ kind: "ServiceAccount", name: "reader", namespace }];
-  await client.create(RoleBinding, {
-    metadata,
-    subjects,
-    roleRef: { apiGroup: Role.group, kind: "Role", name: "reader" },
-  });
+  await grant(client, namespace, "reader", [{ apiGroups: ["*"], resources: ["*"], verbs: ["get", "list"] }]);
   const kubeconfig = await cluster.kubeconfigFor({ namespace, serviceAccount: "reader" });
   const reconcile = (_thing, ctx) => ctx.apply(ConfigMap, settings({})).catch(() => {});
   // It has no CRD of its own, which this user could not read.
   const operator = operatorOf(reconcile, { kind: defineKind({ group, version: "v1", kind: "Thing" }) });
-  const { resources } = await eventually(() => planIn(cluster, [namespace], operator, kubeconfig));
+  const { resources } = await planIn(cluster, [namespace], operator, kubeconfig);
   expect(resources).toMatchObject([{ result: "partly-planned", refusals: [] }]);
   expect(resources[0].unknowns).toEqual([expect.stringContaining("cannot patch resource")]);
 });
@@ -403,4 +418,44 @@ test.concurrent("children in another cluster are dry runs too", async () => {
   );
   expect((await writes()).map(({ resource }) => resource)).toContain("configmaps");
   expect(await client.get(ConfigMap, "settings")).toBeUndefined();
+});
+
+test.concurrent("plans manifests of any kinds, with an object of a CRD among them", async () => {
+  const { namespace, install, plan } = await scene();
+  const group = `${namespace}.trimtab.test`;
+  const applies = manifests({ kinds: [ConfigMap, Deployment, CustomResourceDefinition, { group, plural: "*" }] });
+  const version =
+    (...objects: object[]) =>
+    (_thing, ctx) =>
+      void ctx.applyManifests(yaml(...objects));
+  const old = version(configMap("kept"), configMap("dropped"));
+  await install(old, { applies });
+  expect(await plan(old, { applies })).toMatchObject({ result: "unchanged" });
+  const server = { apiVersion: "apps/v1", kind: "Deployment", ...workload("server", "x:1") };
+  const planned = await plan(version(configMap("kept", "two"), gadget(group, "g"), gadgetCrd(group), server), {
+    applies,
+  });
+  expect(planned.unknowns).toEqual([]);
+  expect(actionsOf(planned)).toEqual([
+    `create CustomResourceDefinition gadgetry.${group}`,
+    "create Deployment server",
+    "create Gadget g",
+    "prune ConfigMap dropped",
+    "update ConfigMap kept",
+  ]);
+});
+
+test.concurrent("manifests are tried as their ServiceAccount, and refused where that lacks the right", async () => {
+  const { namespace, client, plan, writes } = await scene();
+  await grant(client, namespace, "deployer", [
+    { apiGroups: [""], resources: ["configmaps"], verbs: ["*"] },
+    { apiGroups: [""], resources: ["secrets"], verbs: ["get"] },
+  ]);
+  const objects = yaml(configMap("allowed"), { apiVersion: "v1", kind: "Secret", metadata: { name: "forbidden" } });
+  const applies = manifests({ serviceAccount: "deployer" });
+  const planned = await plan((_thing, ctx) => void ctx.applyManifests(objects), { applies });
+  expect(actionsOf(planned)).toContain("create ConfigMap allowed");
+  expect(planned).toMatchObject({ result: "refused", refusals: [{ kind: "Secret", name: "forbidden" }] });
+  const users = (await writes()).filter(({ resource }) => resource !== "things").map(({ user }) => user);
+  expect(new Set(users)).toEqual(new Set([`system:serviceaccount:${namespace}:deployer`]));
 });

@@ -30,14 +30,12 @@ const differences = fc.record({
   selector: fc.constantFrom("same", "same", "stall", "recreate"),
   rule: fc.boolean(),
 });
+const rarely = fc.constantFrom(false, false, true);
 /** A resource is spared the differences in its pods if it is pinned. An edited one has a spec that no run has seen. */
-const resources = fc.array(
-  fc.record({ pods: fc.integer({ min: 1, max: 2 }), pinned: fc.boolean(), edited: fc.boolean() }),
-  {
-    minLength: 2,
-    maxLength: 3,
-  },
-);
+const resources = fc.array(fc.record({ pods: fc.integer({ min: 1, max: 2 }), pinned: rarely, edited: rarely }), {
+  minLength: 2,
+  maxLength: 3,
+});
 
 function operatorWith(version: typeof OLD) {
   const { spec, status } = Thing["~definition"];

@@ -54,12 +54,10 @@ export async function writesOfPlans(cluster: Cluster, operator: string) {
 /** Every object of these kinds, without the status and version that Kubernetes' own controllers go on writing. */
 export async function contentsOf(cluster: Cluster, namespace: string, kinds: Kind[]) {
   const lists = await Promise.all(kinds.map((kind) => cluster.client.list(kind, { namespace })));
-  return lists
-    .flat()
-    .map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }) => ({
-      ...rest,
-      metadata,
-    }));
+  return lists.flat().map(({ metadata: { resourceVersion, managedFields, ...metadata }, status, ...rest }) => ({
+    ...rest,
+    metadata,
+  }));
 }
 
 export function podTemplate(app: string, image: string, labels = {}) {

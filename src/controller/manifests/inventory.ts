@@ -11,6 +11,7 @@ import type { Memory } from "../loop/memory.ts";
 import { TerminalError } from "../outcome.ts";
 import type { Run } from "../run/run.ts";
 
+export const INVENTORY_PREFIX = "manifests.trimtab.dev/";
 /** Half of what Kubernetes allows for all of an object's annotations. */
 const MOST_BYTES = 128 * 1024;
 
@@ -91,5 +92,5 @@ function headingOf({ group, kind }: Entry): string {
 }
 
 function annotationOf({ controller }: Run): string {
-  return `manifests.trimtab.dev/${controller.definition.name}`;
+  return INVENTORY_PREFIX + controller.definition.name;
 }

@@ -8,7 +8,8 @@ import type { JsonObject } from "../../base/json.ts";
 import { fromJson, toJson } from "../../base/json-text.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { ApiRequest } from "../../client/backend.ts";
-import { ApiError } from "../../client/errors.ts";
+import { ApiError, hasCode } from "../../client/errors.ts";
+import { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { resourceName } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import { alreadyExists, notFound } from "../../testing/memory/refusals.ts";
@@ -43,18 +44,22 @@ export async function forecast(cluster: Cluster, slot: Slot, request: ApiRequest
   if (request.subresource) return { object: workedOut(request, now) };
   if (cluster.stored.isUpgraded(slot.kind))
     return { object: workedOut(request, now), unchecked: "the upgrade changes its CRD, or how it is converted" };
+  const isRedefined = cluster.overlay.changed(CustomResourceDefinition, { name: resourceName(slot.kind) })?.stored;
+  const unchecked = isRedefined && "the upgrade changes its CRD";
   try {
-    if (!now) return { object: await (stored ? replacement(cluster, slot, request) : dryRun(cluster, request)) };
+    if (!now)
+      return { object: await (stored ? replacement(cluster, slot, request) : dryRun(cluster, request)), unchecked };
     if (now.metadata.uid !== stored?.metadata.uid)
       return { object: workedOut(request, now), unchecked: "it is changed again after the plan has created it" };
     // A manager's apply takes the place of its earlier ones.
     if ([...writers].every((writer) => writer !== "" && writer === writerOf(request)))
-      return { object: await dryRun(cluster, request, stored) };
-    return { object: await onTopOfEarlierWrites(cluster, slot, request) };
+      return { object: await dryRun(cluster, request, stored), unchecked };
+    return { object: await onTopOfEarlierWrites(cluster, slot, request), unchecked };
   } catch (error) {
-    const unchecked = error instanceof ApiError && excuseFor(error, cluster, slot);
-    if (!unchecked) throw error;
-    return { object: workedOut(request, now), unchecked };
+    if (!(error instanceof ApiError)) throw error;
+    const excuse = (hasCode(error, 400, 404, 422, 500) && unchecked) || excuseFor(error, cluster, slot);
+    if (!excuse) throw error;
+    return { object: workedOut(request, now), unchecked: excuse };
   }
 }
 

@@ -7,6 +7,7 @@ import { jsonCopy, valueAt } from "../../base/json.ts";
 import { unlessAborted } from "../../base/signals.ts";
 import { kindId } from "../../cache/caches.ts";
 import type { ApiRequest, WatchEvent } from "../../client/backend.ts";
+import { Role } from "../../kinds/rbac.ts";
 import { matchesFields } from "../../object/field-selector.ts";
 import type { Kind } from "../../object/kind.ts";
 import { isNewer, type KubeObject, keyOf, type ObjectKey } from "../../object/metadata.ts";
@@ -42,6 +43,7 @@ interface Shelf {
 export class Overlay {
   readonly cluster: string;
   readonly unsettled = new Map<Slot, Unsettled>();
+  hasChangedRights = false;
   readonly #shelves = new Map<string, Shelf>();
   readonly #createdNames = new Set<string>();
   #version = FIRST_VERSION;
@@ -87,6 +89,7 @@ export class Overlay {
     const { events, waiting } = this.#shelf(slot.kind);
     events.push({ version: this.version, previous: slot.now, current });
     if (!slot.stored) this.#createdNames.add(slot.key.name);
+    this.hasChangedRights ||= slot.kind.group === Role.group;
     slot.now = current;
     slot.isChanged = true;
     for (const wake of waiting.splice(0)) wake();

@@ -42,7 +42,7 @@ export class PlannedCluster implements Backend, PodAccess {
   }
 
   logs(pod: ObjectKey, query: LogQuery, signal: AbortSignal): Promise<AsyncIterable<string>> {
-    return doubting(currentStep(), { signal }, this.#real.logs(pod, query, signal));
+    return this.#doubting(currentStep(), { signal }, this.#real.logs(pod, query, signal));
   }
 
   close(): void {
@@ -51,8 +51,8 @@ export class PlannedCluster implements Backend, PodAccess {
 
   send(request: ApiRequest): Promise<unknown> {
     const step = currentStep();
-    if (!isWrite(request)) return doubting(step, request, this.#read(request));
-    const written = doubting(step, request, this.#write(step, request));
+    if (!isWrite(request)) return this.#doubting(step, request, this.#read(request));
+    const written = this.#doubting(step, request, this.#write(step, request));
     step.writes.push(written);
     return written;
   }
@@ -60,7 +60,7 @@ export class PlannedCluster implements Backend, PodAccess {
   async watch(request: ApiRequest): Promise<AsyncIterable<WatchEvent>> {
     const isOurVersion = String(request.query?.resourceVersion).length === this.overlay.version.length;
     if (isOurVersion) return this.overlay.watch(request);
-    return this.#seen(request, await doubting(currentStep(), request, this.#real.watch(request)));
+    return this.#seen(request, await this.#doubting(currentStep(), request, this.#real.watch(request)));
   }
 
   async *#seen({ kind }: ApiRequest, events: AsyncIterable<WatchEvent>): AsyncGenerator<WatchEvent> {
@@ -139,16 +139,16 @@ export class PlannedCluster implements Backend, PodAccess {
     })) as KubeObject;
     return { apiVersion: "autoscaling/v1", kind: "Scale", metadata, spec: { replicas } };
   }
-}
 
-/** The code may catch such a failure, and carry on as the real operator would not. */
-async function doubting<T>(step: Step, { signal }: Pick<ApiRequest, "signal">, reply: Promise<T>): Promise<T> {
-  try {
-    return await reply;
-  } catch (error) {
-    if (isInconclusive(error) && !(error instanceof NotInPlan) && !signal?.aborted)
-      step.cutShort(`The plan got no answer that would hold for the operator. ${ownAdviceRemoved(messageOf(error))}`);
-    throw error;
+  /** The code may catch such a failure, and carry on as the real operator would not. */
+  async #doubting<T>(step: Step, request: Pick<ApiRequest, "signal" | "impersonate">, reply: Promise<T>): Promise<T> {
+    try {
+      return await reply;
+    } catch (error) {
+      if (isInconclusive(error, request, this.overlay) && !(error instanceof NotInPlan) && !request.signal?.aborted)
+        step.cutShort(`The plan got no answer that would hold for the operator. ${ownAdviceRemoved(messageOf(error))}`);
+      throw error;
+    }
   }
 }
 

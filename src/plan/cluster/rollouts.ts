@@ -12,6 +12,8 @@ import { heldBack, type Workload } from "../report/pods.ts";
 import type { Cluster } from "./forecast.ts";
 import { specOf } from "./overlay.ts";
 
+const ROLLED_OUT = { type: "Progressing", status: "True", reason: "NewReplicaSetAvailable" };
+
 export async function finishRollouts(cluster: Cluster): Promise<void> {
   const { overlay } = cluster;
   const unsettled = [...overlay.unsettled];
@@ -33,6 +35,9 @@ export async function finishRollouts(cluster: Cluster): Promise<void> {
 function statusAfter(resource: string, previous: Workload | undefined, now: Workload): JsonObject | undefined {
   const isNew = previous?.metadata.uid !== now.metadata.uid;
   const holds = (...types: string[]): JsonObject[] => types.map((type) => ({ type, status: "True" }));
+  if (isNew && resource === "customresourcedefinitions.apiextensions.k8s.io")
+    return { conditions: holds("NamesAccepted", "Established") };
+  if (isNew && resource === "persistentvolumeclaims") return { phase: "Bound" };
   if (resource === "jobs.batch") {
     if (!isNew || specOf(now, "suspend")) return undefined;
     const [succeeded, time] = [specOf(now, "completions") ?? 1, timestamp()];
@@ -49,12 +54,19 @@ function statusAfter(resource: string, previous: Workload | undefined, now: Work
   if (!isNew && heldBack(now) > 0) return seen;
   if (resource === "daemonsets.apps") {
     const pods = now.status?.currentNumberScheduled ?? 0;
-    return { ...seen, updatedNumberScheduled: pods, numberReady: pods, numberAvailable: pods, numberUnavailable: 0 };
+    return {
+      ...seen,
+      desiredNumberScheduled: pods,
+      updatedNumberScheduled: pods,
+      numberReady: pods,
+      numberAvailable: pods,
+      numberUnavailable: 0,
+    };
   }
   const replicas = now.spec?.replicas ?? 1;
   const ready = { ...seen, replicas, updatedReplicas: replicas, readyReplicas: replicas, availableReplicas: replicas };
   return resource === "deployments.apps"
-    ? { ...ready, unavailableReplicas: 0, conditions: holds("Available", "Progressing") }
+    ? { ...ready, unavailableReplicas: 0, conditions: [...holds("Available"), ROLLED_OUT] }
     : { ...ready, currentReplicas: replicas, currentRevision: seen.updateRevision };
 }
 

@@ -1,5 +1,6 @@
 // A plan's writes: each is forecast, put into the overlay, and noted on the trail of the resource that made it.
 import { isDeepStrictEqual } from "node:util";
+import { messageOf } from "../../base/errors.ts";
 import { isObject, type JsonObject } from "../../base/json.ts";
 import type { ApiRequest } from "../../client/backend.ts";
 import { ApiError, hasCode } from "../../client/errors.ts";
@@ -13,7 +14,7 @@ import { checkUid, generatedName } from "../../testing/memory/writes.ts";
 import { differences, isOnlyLater, telling } from "../report/fields.ts";
 import type { Step, Touch } from "../trail.ts";
 import { type Cluster, type Forecast, forecast, intentOf, writerOf } from "./forecast.ts";
-import { asAsked, type Slot, specOf } from "./overlay.ts";
+import { asAsked, type Overlay, type Slot, specOf } from "./overlay.ts";
 
 /** Another party may change an object between our read of it and the dry run. */
 const ATTEMPTS = 3;
@@ -35,7 +36,8 @@ export function write(cluster: Cluster, step: Step, asked: ApiRequest): Promise<
       if (counts && request.subresource !== "status") step.trail.refusals.delete(slot);
       return reply;
     } catch (error) {
-      if (counts && isRefusal(error)) step.trail.refusals.set(slot, error.message);
+      const isRefusal = !isInconclusive(error, request, cluster.overlay) && !hasCode(error, 404, 409);
+      if (counts && isRefusal) step.trail.refusals.set(slot, messageOf(error));
       throw error;
     }
   });
@@ -44,16 +46,19 @@ export function write(cluster: Cluster, step: Step, asked: ApiRequest): Promise<
 }
 
 /** Whether the plan got no answer that holds for the real operator. */
-export function isInconclusive(error: unknown): boolean {
+export function isInconclusive(
+  error: unknown,
+  { impersonate }: Pick<ApiRequest, "impersonate">,
+  overlay: Overlay,
+): boolean {
   if (!(error instanceof ApiError)) return true;
   const { code, message, causes } = error;
   if (code >= 500) return !/failed to create typed patch object|too large/.test(message);
   if (code === 429) return !causes.some(({ reason }) => reason === "DisruptionBudget");
-  return code === 401 || /User ".*" cannot \w+ resource|does not support dry run/.test(message);
-}
-
-function isRefusal(error: unknown): error is ApiError {
-  return !isInconclusive(error) && !hasCode(error, 404, 409);
+  const verb = /User ".*" cannot (\w+) resource/.exec(message)?.[1];
+  // The operator would impersonate the same account, whose rights are as they are unless the upgrade changes some.
+  if (verb) return !impersonate || verb === "impersonate" || overlay.hasChangedRights;
+  return code === 401 || message.includes("does not support dry run");
 }
 
 function named(request: ApiRequest): ApiRequest {
@@ -64,9 +69,13 @@ function named(request: ApiRequest): ApiRequest {
 }
 
 /** Until the plan has changed an object, its diff starts from what is stored at this moment. */
-async function refresh({ stored, overlay }: Cluster, slot: Slot, { kind, signal }: ApiRequest): Promise<void> {
+async function refresh(
+  { stored, overlay }: Cluster,
+  slot: Slot,
+  { kind, signal, impersonate }: ApiRequest,
+): Promise<void> {
   if (slot.isChanged) return;
-  slot.stored = await stored.get({ verb: "get", kind, signal }, slot.key).catch((error) => {
+  slot.stored = await stored.get({ verb: "get", kind, signal, impersonate }, slot.key).catch((error) => {
     if (hasCode(error, 404) && overlay.hasCreated(resourceName(kind))) return undefined;
     throw error;
   });

@@ -4,6 +4,7 @@ import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
 import { DECLARED_ANNOTATION } from "../../controller/children/fields/record.ts";
 import { APPLIED_ANNOTATION } from "../../controller/children/ownership.ts";
 import { SHARED_ANNOTATION_PREFIX } from "../../controller/children/share.ts";
+import { INVENTORY_PREFIX } from "../../controller/manifests/inventory.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 
 export interface FieldChange {
@@ -16,6 +17,7 @@ export interface FieldChange {
 }
 
 const BOOKKEEPING = [APPLIED_ANNOTATION, DECLARED_ANNOTATION, "deployment.kubernetes.io/revision"];
+const BOOKKEEPING_PREFIXES = [SHARED_ANNOTATION_PREFIX, INVENTORY_PREFIX];
 /** RFC 3339, or the seconds or milliseconds since 1970. */
 const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)|\b\d{10}(?:\d{3})?\b/g;
 
@@ -24,7 +26,7 @@ export function telling(object: KubeObject): JsonObject {
   const { apiVersion: _version, kind: _kind, status: _status, ...rest } = object as KubeObject & JsonObject;
   const { labels, finalizers, ownerReferences, deletionTimestamp } = object.metadata;
   const annotations = Object.entries(object.metadata.annotations ?? {}).filter(
-    ([key]) => !BOOKKEEPING.includes(key) && !key.startsWith(SHARED_ANNOTATION_PREFIX),
+    ([key]) => !BOOKKEEPING.includes(key) && !BOOKKEEPING_PREFIXES.some((prefix) => key.startsWith(prefix)),
   );
   const metadata = {
     labels,

@@ -46,6 +46,12 @@ export class Secrets {
     }
   }
 
+  /** A resource's name is shown in any case, and a Secret often holds it, as the name of a database or a host. */
+  reveal(name: string): void {
+    this.#known.delete(name);
+    this.#byPrefix.delete(name.slice(0, PREFIX), name);
+  }
+
   inMessage(text: string): string {
     return this.#masked(text, PREFIX, new Set());
   }
