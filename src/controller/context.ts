@@ -161,7 +161,7 @@ export interface RunCalls<
   /** True in the `cleanup` of a resource that is being deleted with `--cascade=orphan`, which spares every child. */
   readonly orphaning: boolean;
   /** Set only in a plan, where every write is a dry run, and a call to a pod or to the outside is refused. */
-  readonly plan: PlanContext | undefined;
+  readonly plan?: PlanContext;
   /** Each line names the controller and the resource. */
   readonly log: Logger;
   /** Aborts on time-out, shutdown and loss of leadership. Pass it to every outside call. */

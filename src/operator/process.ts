@@ -198,7 +198,6 @@ export class OperatorProcess {
       namespace: this.#namespace,
       log: this.#log,
       metrics: metricsIn(this.registry),
-      plan: undefined,
       signal: life.stopping,
       healthCheck: (name, check) => void this.#healthChecks.set(name, check),
       readyCheck: (name, check) => void this.#readyChecks.set(name, check),

@@ -46,7 +46,7 @@ export interface SetupContext<Flags = unknown> {
   readonly log: Logger;
   readonly metrics: Metrics;
   /** Set only in a plan, where a call to the outside is refused, and tasks do not run. */
-  readonly plan: PlanContext | undefined;
+  readonly plan?: PlanContext;
   /** Aborts when the operator starts to stop. */
   readonly signal: AbortSignal;
   /** Adds to `/healthz`, whose failure restarts the pod. */

@@ -7,7 +7,7 @@ import { compareCrds } from "../manifests/compare/crds.ts";
 import { crdFor } from "../manifests/crd.ts";
 import { resourceName } from "../object/kind.ts";
 import type { OperatorDefinition } from "../operator/definition.ts";
-import { hasSeveralVersions, type Resource, versionsOf } from "../resource/resource.ts";
+import { isConverted, type Resource, versionsOf } from "../resource/resource.ts";
 import type { Upgrade, UpgradedKind } from "./cluster/stored.ts";
 
 export interface InstalledCrds {
@@ -25,7 +25,7 @@ export async function readCrds(client: Client, { resources }: OperatorDefinition
   );
   const upgradedKinds = (): [string, UpgradedKind][] =>
     compared
-      .filter(({ resource, changes }) => changes.length > 0 || hasSeveralVersions(resource))
+      .filter(({ resource, changes }) => changes.length > 0 || isConverted(resource))
       .map(({ resource, installed }) => [
         resourceName(resource),
         { resource, readAs: installed && versionToRead(resource, installed) },

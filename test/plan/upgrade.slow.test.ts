@@ -49,7 +49,7 @@ function operatorWith(version: typeof OLD) {
   });
   const controller = defineController(kind, {
     owns: [Deployment, Service, ConfigMap],
-    async reconcile({ metadata: { name }, spec }: any, ctx) {
+    async reconcile({ metadata: { name }, spec }, ctx) {
       const { image, podLabels, selector } = spec.names.includes("pinned") ? OLD : version;
       const matchLabels = { app: name, ...(selector !== "same" && { tier: "web" }) };
       const labels = version.labels ? { added: "yes" } : { dropped: "yes" };

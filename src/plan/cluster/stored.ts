@@ -4,7 +4,7 @@ import type { Page } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
 import { isSecret, type Kind, resourceName } from "../../object/kind.ts";
 import type { KubeObject, ObjectKey } from "../../object/metadata.ts";
-import type { Resource } from "../../resource/resource.ts";
+import { isConverted, type Resource } from "../../resource/resource.ts";
 import { pruneAndDefault } from "../../testing/memory/schema.ts";
 import { convertObject } from "../../webhook/conversion/convert.ts";
 import type { Secrets } from "../report/secrets.ts";
@@ -76,7 +76,9 @@ export class Stored {
     const object = this.seen(kind, received);
     const resource = this.#upgrade.get(resourceName(kind))?.resource;
     if (!resource || metadataOnly) return object;
-    const converted = convertObject(resource, { ...object, apiVersion }, kind.apiVersion);
+    const converted = isConverted(resource)
+      ? convertObject(resource, { ...object, apiVersion }, kind.apiVersion)
+      : object;
     const body = pruneAndDefault(kind, { ...converted }, false);
     return { ...body, apiVersion: kind.apiVersion, kind: kind.kind, metadata: converted.metadata };
   }

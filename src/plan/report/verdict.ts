@@ -65,8 +65,9 @@ export function findingsOn(
   lens: Lens,
 ): Findings {
   const { changes, restless } = changesOn(trail, resource, lens);
-  const ready = conditionOf(resource, "Ready");
-  const stalled = conditionOf(resource, "Stalled");
+  // Another party's kind may keep anything under that name.
+  const reporting = Array.isArray(resource?.status?.conditions) ? resource : undefined;
+  const [ready, stalled] = [conditionOf(reporting, "Ready"), conditionOf(reporting, "Stalled")];
   const [stalls, unknowns, stuck, warnings]: [string[], string[], string[], string[]] = [
     [],
     [...trail.unknowns],
