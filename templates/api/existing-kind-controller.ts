@@ -1,5 +1,5 @@
-import { defineController, type Result, watch } from "trimtab"; // if builtIn
-import { defineController, type Result } from "trimtab"; // if ours
+import { defineController, type Result, shortenName, watch } from "trimtab"; // if builtIn
+import { defineController, type Result, shortenName } from "trimtab"; // if ours
 import { __builtIns__ } from "trimtab/kinds";
 import { __Type__ } from "./__file__.ts"; // if ours
 
@@ -12,9 +12,10 @@ export const __kind__Controller = defineController(__primary__, {
 
   // Runs whenever the object or one of its children changes, so it must be safe to repeat.
   async reconcile({ metadata }, ctx): Promise<Result> {
+    const name = shortenName(`${metadata.name}-__file__`, 253);
     await ctx.apply(ConfigMap, {
-      metadata: { name: `${metadata.name}-__file__` }, // if namespaced
-      metadata: { name: `${metadata.name}-__file__`, namespace: "default" }, // if clusterScoped
+      metadata: { name }, // if namespaced
+      metadata: { name, namespace: "default" }, // if clusterScoped
       data: { uid: metadata.uid },
     });
     await ctx.prune();

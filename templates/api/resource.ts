@@ -1,5 +1,5 @@
 import { defineResource, type ObjectOf, z } from "trimtab";
-import { dnsLabel } from "trimtab/kinds"; // if clusterScoped
+import { dnsLabel } from "trimtab/kinds";
 
 const spec = z.object({
   message: z.string().min(1).max(1024).default("Hello").describe("The text to publish in a ConfigMap."),
@@ -16,6 +16,7 @@ export const __Type__ = defineResource({
   kind: "__Kind__",
   plural: "__plural__", // if ownPlural
   scope: "Cluster", // if clusterScoped
+  nameSchema: dnsLabel(), // Children are named after it, and many kinds take no longer name and no dots.
   spec,
   status,
   columns: { Ready: '.status.conditions[?(@.type=="Ready")].status' },

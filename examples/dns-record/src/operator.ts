@@ -1,4 +1,4 @@
-import { defineController, defineOperator, defineResource, type Result, z } from "trimtab";
+import { defineController, defineOperator, defineResource, type KubeObject, type Result, watch, z } from "trimtab";
 import { dnsLabel } from "trimtab/kinds";
 import { DnsApi } from "./dns-api.ts";
 
@@ -20,26 +20,38 @@ function hostOf({ name, namespace }: { name: string; namespace: string }): strin
   return `${name}.${namespace}`;
 }
 
+const OWNER = "dns.example.com/owner";
+
+/** The resource's first uid. A restore from a backup changes the uid and drops the status, but keeps annotations. */
+function ownerOf({ metadata }: KubeObject): string {
+  return metadata.annotations?.[OWNER] ?? metadata.uid;
+}
+
 export const dnsRecords = defineController(DnsRecord, {
-  async reconcile({ metadata, spec }, ctx, dns: DnsApi): Promise<Result> {
+  writes: [watch(DnsRecord, { only: "patch" })],
+
+  async reconcile(record, ctx, dns: DnsApi): Promise<Result> {
+    const { metadata, spec } = record;
+    const owner = ownerOf(record);
+    await ctx.patch(DnsRecord, record, { metadata: { annotations: { [OWNER]: owner } } });
     ctx.requeueAfter("1m"); // No watch tells of an edit in the service.
     const host = hostOf(metadata);
     const found = await dns.get(host, ctx.signal);
-    if (found && found.owner !== metadata.uid)
+    if (found && found.owner !== owner)
       return ctx.waiting("NameClash", `The record ${host} was not made by this DnsRecord. It is left untouched.`);
 
     const matches = found?.address === spec.address && found.ttl === spec.ttl;
     if (matches && found.published) return;
-    if (!matches) await dns.put(host, { ...spec, owner: metadata.uid }, found, ctx.signal);
+    if (!matches) await dns.put(host, { ...spec, owner }, found, ctx.signal);
     ctx.requeueAfter("1s");
     return ctx.waiting("Publishing", `The name servers do not have ${host} yet.`);
   },
 
   // Declaring this adds a finalizer, so the resource stays until the service has answered.
-  async cleanup({ metadata }, ctx, dns: DnsApi): Promise<void> {
-    const host = hostOf(metadata);
+  async cleanup(record, ctx, dns: DnsApi): Promise<void> {
+    const host = hostOf(record.metadata);
     const found = await dns.get(host, ctx.signal);
-    if (found?.owner === metadata.uid) await dns.delete(host, found, ctx.signal);
+    if (found?.owner === ownerOf(record)) await dns.delete(host, found, ctx.signal);
   },
 });
 
