@@ -16,9 +16,16 @@ export const CHECKS = [
   "effect",
   "honesty",
   "deletion",
+  "specs",
+  "names",
+  "neighbours",
+  "inputs",
+  "secrets",
+  "recovery",
+  "restore",
 ] as const;
 
-/** One of the nine checks of `verify`. */
+/** One of the checks of `verify`. */
 export type CheckName = (typeof CHECKS)[number];
 
 /** One sample in one scenario, at a moment when the operator has come to rest. */
@@ -99,7 +106,7 @@ export interface VerifyOptions<Deps = unknown> extends VerifySettings {
   readonly bundle?: string;
   /** Without a bundle: stands in for what `setup` returns. */
   readonly deps?: Deps;
-  /** All nine by default. */
+  /** All of them by default. */
   readonly checks?: readonly CheckName[];
   /** Decides the generated specs and the order of scenarios. 1 by default. */
   readonly seed?: number;

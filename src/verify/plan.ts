@@ -5,8 +5,15 @@ import { effect } from "./checks/effect.ts";
 import { events } from "./checks/events.ts";
 import { history } from "./checks/history.ts";
 import { honesty } from "./checks/honesty.ts";
+import { inputs } from "./checks/inputs.ts";
+import { names } from "./checks/names.ts";
+import { neighbours } from "./checks/neighbours.ts";
+import { recovery } from "./checks/recovery.ts";
 import { crash, errors } from "./checks/requests.ts";
+import { restore } from "./checks/restore.ts";
+import { secrets } from "./checks/secrets.ts";
 import { settles } from "./checks/settles.ts";
+import { specs } from "./checks/specs.ts";
 import { Transitions } from "./checks/transitions.ts";
 import { shuffled } from "./inputs/random.ts";
 import { CHECKS, type CheckName, type VerifyOptions } from "./options.ts";
@@ -23,6 +30,13 @@ const PLANNERS: Record<CheckName, (subject: Subject, transitions: Transitions) =
   effect,
   honesty,
   deletion,
+  specs,
+  names,
+  neighbours,
+  inputs,
+  secrets,
+  recovery,
+  restore,
 };
 
 /** In rounds, each with one scenario of every check, so that a short run samples them all. */

@@ -14,7 +14,7 @@ import { whenAborted } from "../../base/signals.ts";
 import { toYaml } from "../../base/yaml/write.ts";
 import { loadClusterConfig } from "../../client/kubeconfig/kubeconfig.ts";
 import { type AnswerListener, Exchange, failureStatus } from "./exchange.ts";
-import { type Effect, type Fault, type FaultOptions, type FaultReply, FaultRules } from "./faults.ts";
+import { createFault, type Effect, type Fault, type FaultOptions, type FaultReply, FaultRules } from "./faults.ts";
 import { LOOPBACK, listen, Relay } from "./relay.ts";
 import {
   type Incoming,
@@ -79,6 +79,12 @@ export interface FaultProxy extends AsyncDisposable {
   /** Sends an event on open watches, ahead of any that are held. Returns to how many. */
   injectEvent(match: RequestMatcher, event: { readonly type: string; readonly object: object }): number;
 
+  /**
+   * @internal Acts as a server whose cache stays at this version. A list that accepts any version is answered from it,
+   * and a watch from it is silent.
+   */
+  lag(resourceVersion: string): Fault;
+
   /** The connections that are open now stay open but carry no byte, not even a PING. New ones work. */
   freezeConnections(): Fault;
   /** Closes every connection, and resets new ones until the fault is removed. */
@@ -106,6 +112,8 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
   const requests: ProxiedRequest[] = [];
   const rules = new FaultRules();
   const exchanges = new Set<Exchange>();
+  /** To send in place of the caller's. */
+  const queries = new WeakMap<ProxiedRequest, ProxiedRequest["query"]>();
   const sessions = new Set<ServerHttp2Session>();
   let failure: Error | undefined;
   let stopping: Promise<void> | undefined;
@@ -144,7 +152,11 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
       .run(async () => {
         // Events are injected, and answers are read, as JSON.
         const asJson = exchange.request.verb === "watch" || options.onAnswer !== undefined;
-        return upstream.forward(incoming, body, { asJson, path: await options.pathFor?.(exchange.request) });
+        return upstream.forward(incoming, body, {
+          asJson,
+          query: queries.get(exchange.request),
+          path: await options.pathFor?.(exchange.request),
+        });
       }, options.onAnswer)
       .catch((error: unknown) => {
         failure ??= toError(error);
@@ -199,6 +211,17 @@ export async function startFaultProxy(options: FaultProxyOptions): Promise<Fault
     cutWatches: (match = {}) => eachWatch(match, (watch) => watch.cut()),
     expireWatches: (match = {}) => eachWatch(match, (watch) => watch.inject(EXPIRED)),
     injectEvent: (match, event) => eachWatch(match, (watch) => watch.inject(event)),
+    lag(resourceVersion): Fault {
+      const silence = rules.add("event", { query: { resourceVersion } }, waitForRemoval);
+      const lists = rules.add("before", { verb: "list", query: { resourceVersion: "0" } }, (request) => {
+        queries.set(request, { ...request.query, resourceVersion, resourceVersionMatch: "Exact" });
+        return undefined;
+      });
+      return createFault(() => {
+        silence.remove();
+        lists.remove();
+      });
+    },
     freezeConnections: () => relay.freeze(),
     refuseConnections: () => relay.refuse(),
     goAway(): void {

@@ -17,6 +17,7 @@ interface Forwarding {
   /** Asks for plain JSON, whatever the caller prefers. */
   readonly asJson: boolean;
   readonly path?: string;
+  readonly query?: Readonly<Record<string, string>>;
 }
 
 export function endToEndHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
@@ -42,7 +43,11 @@ export class Upstream {
   }
 
   /** After an answer of 101, its socket carries the new protocol. */
-  async forward(incoming: Incoming, body: Buffer, { asJson, path: otherPath }: Forwarding): Promise<IncomingMessage> {
+  async forward(
+    incoming: Incoming,
+    body: Buffer,
+    { asJson, path: otherPath, query }: Forwarding,
+  ): Promise<IncomingMessage> {
     const { host, pathname } = new URL(this.#config.server);
     const headers: OutgoingHttpHeaders = { ...endToEndHeaders(incoming.headers), host, "content-length": body.length };
     if (incoming.headers.upgrade) Object.assign(headers, { connection: "Upgrade", upgrade: incoming.headers.upgrade });
@@ -58,7 +63,9 @@ export class Upstream {
       Object.assign(headers, authorization && { authorization }, this.#config.impersonation);
     }
     const agent = isUser ? this.#userAgent : this.#strangerAgent;
-    const path = pathname.replace(/\/$/, "") + (incoming.url ?? "").replace(/^[^?]*/, (own) => otherPath ?? own);
+    const [, ownPath, ownQuery] = /^([^?]*)(.*)$/.exec(incoming.url ?? "") as string[];
+    const path =
+      pathname.replace(/\/$/, "") + (otherPath ?? ownPath) + (query ? `?${new URLSearchParams(query)}` : ownQuery);
     return new Promise((resolve, reject) => {
       request({ agent, method: incoming.method, path, headers }, resolve)
         .on("upgrade", (answer, socket, early) => {

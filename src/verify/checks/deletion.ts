@@ -63,10 +63,12 @@ export function deletion(subject: Subject): Scenario[] {
   );
 }
 
-async function assertNothingLeft(subject: Subject, trial: Trial): Promise<void> {
+export async function assertNothingLeft(subject: Subject, trial: Trial): Promise<void> {
   const { comparer } = subject;
+  const keepsClaims = subject.endOf("delete").claims.length > 0;
   const leftIn = (snapshot: Snapshot): Difference[] => {
-    const rest = { ...snapshot, resource: undefined, children: snapshot.children.filter((child) => !isKept(child)) };
+    const children = snapshot.children.filter((child) => !isKept(child));
+    const rest = { ...snapshot, resource: undefined, children, claims: keepsClaims ? [] : snapshot.claims };
     return differences(comparer.stateOf(trial.blank), comparer.stateOf(rest)).filter(
       ({ object, path }) =>
         !comparer.isExempt("deletion", object, path) &&

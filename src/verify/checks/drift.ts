@@ -1,16 +1,18 @@
-import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
+import { type JsonObject, valueAt } from "../../base/json.ts";
 import { fromJson } from "../../base/json-text.ts";
 import { isLargeInteger } from "../../base/large-integer.ts";
 import { hasCode } from "../../client/errors.ts";
 import type { KubeObject } from "../../object/metadata.ts";
+import { edited } from "../inputs/edges.ts";
 import { shuffled } from "../inputs/random.ts";
+import type { CheckName } from "../options.ts";
 import { Skip } from "../report/verdict.ts";
+import { type Path, scalarsIn } from "../state/paths.ts";
 import { isKept, labelOf, type Snapshot } from "../state/snapshot.ts";
 import { type Scenario, scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
-
-type Path = readonly (string | number)[];
+import { type Reshape, reshapesOf } from "./reshapes.ts";
 
 /** Each stands for work that was done once, or for data. */
 const NOT_REPLACEABLE = ["Job", "PersistentVolumeClaim"];
@@ -23,7 +25,7 @@ export interface Child {
   in(snapshot: Snapshot): KubeObject;
 }
 
-export function childrenOf(subject: Subject, check: "drift" | "honesty"): Child[] {
+export function childrenOf(subject: Subject, check: CheckName): Child[] {
   const { comparer } = subject;
   const labelled = (snapshot: Snapshot): Map<string, KubeObject> => comparer.labelled(snapshot);
   return [...labelled(subject.endOf("create"))]
@@ -51,7 +53,14 @@ export function drift(subject: Subject): Scenario[] {
     // Generated values are made once, and no operator can put them back.
     const isGenerated = child.example.kind === "Secret" && subject.comparer.holdsNoise(labelOf(child.example));
     if (isGenerated || child.example.kind === "Pod" || editable(subject, child.example).length === 0) return [deleted];
-    return [deleted, scenario("drift", subject, `edit:${child.name}`, (trial) => edit(subject, trial, child))];
+    const reshaped = reshapesOf(child.example, editable(subject, child.example)).map((each) =>
+      scenario("drift", subject, `${each.name}:${child.name}`, (trial) => reshape(subject, trial, child, each)),
+    );
+    return [
+      deleted,
+      scenario("drift", subject, `edit:${child.name}`, (trial) => edit(subject, trial, child)),
+      ...reshaped,
+    ];
   });
 }
 
@@ -68,7 +77,7 @@ async function edit(subject: Subject, trial: Trial, child: Child): Promise<void>
   let tried = 0;
   for (const path of editable(subject, object)) {
     const value = altered(valueAt(object, path), object.kind === "Secret" && path[0] === "data");
-    const pointer = path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+    const pointer = pointerTo(path);
     if (!isApplied(object) && (await isDefault(trial, object, path, pointer))) continue;
     if (++tried > EDITS_TRIED) break;
     try {
@@ -82,6 +91,33 @@ async function edit(subject: Subject, trial: Trial, child: Child): Promise<void>
     return;
   }
   throw new Skip("The API server refused every edit.");
+}
+
+async function reshape(
+  subject: Subject,
+  trial: Trial,
+  child: Child,
+  { path, value, stranger }: Reshape,
+): Promise<void> {
+  const object = child.in(await subject.leadUpTo(trial, "change"));
+  const kind = await trial.testbed.kindOf(object);
+  await trial.lane.client.patch(kind, object, [{ op: "replace", path: pointerTo(path), value }]).catch((error) => {
+    throw hasCode(error, 400, 403, 422) ? new Skip("The API server refused the edit.") : error;
+  });
+  trial.note(`Set ${path.join(".")} of ${labelOf(object)} to ${JSON.stringify(value)}.`);
+  const withoutStranger = (each: KubeObject): KubeObject => {
+    const items = stranger && each.metadata.uid === object.metadata.uid && valueAt(each, stranger.list);
+    if (!stranger || !Array.isArray(items)) return each;
+    return edited(each, [{ path: stranger.list, value: items.filter((item) => item[stranger.key] !== value) }]);
+  };
+  const ours = (snapshot: Snapshot): Snapshot => ({ ...snapshot, children: snapshot.children.map(withoutStranger) });
+  const expected = subject.endOf("create");
+  const snapshot = await trial.rest((each) => trial.matches(expected, ours(each)));
+  trial.assertLike(expected, ours(snapshot), `After ${labelOf(child.example)} was edited`);
+}
+
+function pointerTo(path: Path): string {
+  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
 }
 
 function isApplied({ metadata }: KubeObject): boolean {
@@ -121,7 +157,7 @@ function editable({ seed, testbed }: Subject, object: KubeObject): Path[] {
 
 /** Not the keys of list items: a changed key makes another item, which would be the editor's own. */
 function* ownedValues(fields: Readonly<JsonObject>, value: unknown, path: Path): Generator<Path> {
-  if (Object.keys(fields).length === 0) yield* scalars(value, path);
+  if (Object.keys(fields).length === 0) yield* scalarsIn(value, path);
   for (const [step, below] of Object.entries(fields as Record<string, JsonObject>)) {
     if (step.startsWith("f:")) yield* ownedValues(below, valueAt(value, [step.slice(2)]), [...path, step.slice(2)]);
     if (!step.startsWith("k:") || !Array.isArray(value)) continue;
@@ -130,14 +166,6 @@ function* ownedValues(fields: Readonly<JsonObject>, value: unknown, path: Path):
     for (const inner of ownedValues(below, value[index], [...path, index])) {
       if (!Object.hasOwn(key, inner[path.length + 1] ?? "")) yield inner;
     }
-  }
-}
-
-function* scalars(value: unknown, path: Path): Generator<Path> {
-  if (isObject(value) || Array.isArray(value)) {
-    for (const [key, child] of Object.entries(value)) yield* scalars(child, [...path, key]);
-  } else if (value !== undefined && value !== null) {
-    yield path;
   }
 }
 

@@ -2,7 +2,7 @@ import type { Manifest } from "../inputs/samples.ts";
 import type { Field } from "../inputs/specs.ts";
 import { Refused, type Skip, Violation } from "../report/verdict.ts";
 import { differences } from "../state/compare.ts";
-import { labelOf, type Snapshot } from "../state/snapshot.ts";
+import { labelOf, type Snapshot, stallOf } from "../state/snapshot.ts";
 import { lackOf } from "../trial/needs.ts";
 import { idOf, type Scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
@@ -32,8 +32,12 @@ async function assertEffect(
   let refusal: Skip | undefined;
   for await (const [from, to] of pairsFor(subject, field)) {
     try {
-      const { before, after, steps } = await transitions.run("effect", from, to, isPatient);
+      const { before, after, failure, steps } = await transitions.run("effect", from, to, isPatient);
       if (!after) throw new Refused("The field cannot be changed.");
+      // That a value breaks the operator is not the effect that is asked for.
+      const stall = stallOf(before.resource) ?? stallOf(after.resource);
+      const trouble = failure ?? stall?.message;
+      if (trouble !== undefined) throw new Refused(`No value was found that works. ${trouble.slice(0, 160)}`);
       if (hasChanged(subject, before, after)) return;
       idle ??= steps;
       // The other pairs have just been tried.

@@ -7,6 +7,7 @@ import { progressOf } from "../state/workloads.ts";
 import { type Scenario, scenario } from "../trial/scenario.ts";
 import type { Stage, Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
+import { lagging } from "./lag.ts";
 
 const LAG_MS = 300;
 const PATIENCE_MS = 15_000;
@@ -29,6 +30,7 @@ export function events(subject: Subject): Scenario[] {
   );
   if (inputsOf(subject).length > 0)
     staged.push(scenario("events", subject, "create/late:inputs", (trial) => lateInputs(subject, trial, others)));
+  staged.push(...lagging(subject));
   // With a finalizer, no deletion can pass unseen.
   if (subject.endOf("create").resource?.metadata.finalizers?.length) return staged;
   return [...staged, scenario("events", subject, "replaced-unseen", (trial) => replacedUnseen(subject, trial))];

@@ -30,7 +30,12 @@ export function history(subject: Subject, transitions: Transitions): Scenario[] 
     const removed = async (): Promise<Manifest> => (await specs.without(manifest, field)) ?? other();
     if (field.isParent && !isSet) return [];
     const back = of(`${field.name}:back`, async () => [await (field.isParent ? removed() : other()), manifest]);
-    return isSet ? [back, of(`${field.name}:away`, async () => [manifest, await removed()])] : [back];
+    if (!isSet) return [back];
+    const away = of(`${field.name}:away`, async () => [manifest, await removed()]);
+    if (typeof specs.valueIn(manifest, field) !== "number") return [back, away];
+    // Where removing a number takes it the same way as `back`, this takes it the other.
+    const forth = of(`${field.name}:forth`, async () => [manifest, await other()]);
+    return valueAt(manifest, field.path) === undefined ? [back, forth] : [back, away, forth];
   });
   const mixed = Array.from({ length: MIXED_PAIRS }, (_, index) =>
     of(`mixed:${index + 1}`, async () => [await specs.mixed(`from ${index}`), await specs.mixed(`to ${index}`)]),
@@ -65,13 +70,17 @@ async function compare(
   // Then the operator may rightly leave in place what the first spec made.
   const why = subject.readiness.whyNot(expected.resource);
   if (why) throw new Skip(`The second spec does not become Ready even alone. ${why.slice(0, 160)}`);
-  const { after, steps } = await transitions.run("history", from, to, isPatient, expected);
+  const { after, failure, steps } = await transitions.run("history", from, to, isPatient, expected);
   if (!after) throw new Skip("The API server refuses this change.");
   const differences = subject.comparer.compare("history", expected, after).filter((each) => !isOldDefault(each));
   if (differences.length === 0) return;
   if (isPatient) await assertAdmitted(subject, from, to);
   const stall = stallOf(after.resource);
-  const { message, diff, signature } = Violation.of("Compared with creating the second spec directly", differences);
+  const { message, diff, signature } = Violation.of(
+    "Compared with creating the second spec directly",
+    differences,
+    failure,
+  );
   // The runtime's own reason says that the author did not foresee it.
   const isMeant = stall !== undefined && stall.reason !== "ImmutableField";
   const summary = stall ? `The change stalls, though the same spec works when created. ${stall.message}` : message;

@@ -4,7 +4,7 @@ import { canonicalJson } from "../../base/json.ts";
 import { INVALID_SPEC } from "../../controller/run/admission.ts";
 import type { Manifest } from "../inputs/samples.ts";
 import type { CheckName } from "../options.ts";
-import { Refused } from "../report/verdict.ts";
+import { Refused, Violation } from "../report/verdict.ts";
 import { type Snapshot, stallOf } from "../state/snapshot.ts";
 import type { Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
@@ -13,6 +13,8 @@ export interface Transition {
   readonly before: Snapshot;
   /** Undefined if the API server refused the change. */
   readonly after: Snapshot | undefined;
+  /** The error with which the reconcile keeps failing after the change. */
+  readonly failure?: string;
   readonly steps: readonly string[];
 }
 
@@ -42,16 +44,29 @@ export class Transitions {
       const after = await trial.rest((snapshot) =>
         goal ? trial.matches(goal, snapshot) : trial.readiness.hasEnded(snapshot),
       );
-      return { before, after: valid(after), steps: trial.steps };
+      return { before, after: valid(after), failure: trial.lane.failure, steps: trial.steps };
     });
     this.#known.set(key, running);
     return running;
   }
 }
 
+/** An operator may rightly keep trying for something that a generated spec names. */
+const ABSENT = /not found|does not exist|no such/i;
+
+/** Wherever a generated spec is created, the reconcile must not fail for ever. */
 export async function created(trial: Trial, manifest: Manifest): Promise<Snapshot> {
   await trial.create(manifest);
-  return valid(await trial.rest());
+  const snapshot = valid(await trial.rest());
+  const { failure } = trial.lane;
+  if (failure === undefined || stallOf(snapshot.resource)) return snapshot;
+  if (ABSENT.test(failure) && !/is invalid/.test(failure))
+    throw new Refused(`The generated spec names something that is not there. ${failure.slice(0, 160)}`);
+  throw new Violation("The schema accepts a spec with which the reconcile fails again and again.", {
+    check: "specs",
+    diff: failure,
+    signature: failure.replace(/"[^"]*"|\d+/g, ""),
+  });
 }
 
 function valid(snapshot: Snapshot): Snapshot {

@@ -2,6 +2,7 @@
 import { UsageError } from "../../base/errors.ts";
 import { backendOf, type Client } from "../../client/client.ts";
 import { servedKinds } from "../../client/discovery.ts";
+import { PersistentVolumeClaim } from "../../kinds/core.ts";
 import { type Kind, resourceName } from "../../object/kind.ts";
 
 export class Kinds {
@@ -25,6 +26,7 @@ export class Kinds {
     const whole = { apiVersion, kind, group, version, plural, scope };
     if (!this.#written.has(resourceName(whole))) this.#written.set(resourceName(whole), whole);
     this.observe(whole);
+    if (kind === "StatefulSet") this.observe(PersistentVolumeClaim);
   }
 
   observe(kind: Kind): void {

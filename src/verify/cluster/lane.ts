@@ -160,6 +160,7 @@ export class Lane {
       await this.client.apply(Namespace, { metadata: { ...home?.metadata, name: this.namespace } });
     this.#home = home;
     this.traffic.made.clear();
+    this.traffic.written.length = 0;
     this.log.length = 0;
   }
 

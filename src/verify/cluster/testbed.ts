@@ -136,7 +136,9 @@ export class Testbed {
         this.#kinds.observe(kind);
       } else if (!(await client.get(kind, support))) this.#made.push([kind, await client.create(kind, support)]);
     }
-    return { ...sample, supports };
+    const made = this.#made.map(([, object]) => identityOf(object));
+    const shared = sample.supports.filter((support) => made.includes(identityOf(support)));
+    return { ...sample, supports, shared };
   }
 
   async close(): Promise<void> {

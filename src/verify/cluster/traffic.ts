@@ -28,6 +28,8 @@ export class Traffic {
   readonly refusals = new Map<string, Refusal>();
   /** By kind: the server's reason, once for each list or watch that it refused. */
   readonly refusedLists = new Map<string, string[]>();
+  /** What it has written in this trial, Events too, as the server stored it. */
+  readonly written: KubeObject[] = [];
   changedAt = 0;
   readonly #listener: TrafficListener;
 
@@ -42,6 +44,7 @@ export class Traffic {
 
   #noteWrite(request: ProxiedRequest, code: number, object: KubeObject | undefined): void {
     if (object && request.resource === "leases") this.#listener.onLease(object.metadata);
+    if (object && isStoring(request)) this.written.push(object);
     if (!isStoring(request) || request.resource === "events") return;
     this.refusals.delete(nameOfRequest(request));
     if (object && this.#listener.wasAt(object, request.startedAt - performance.timeOrigin)) inVain.add(request);
@@ -69,7 +72,7 @@ function kindOf({ group, resource: plural }: ProxiedRequest, { apiVersion, kind,
   return { apiVersion, kind, group, version, plural, scope: metadata.namespace ? "Namespaced" : "Cluster" };
 }
 
-export function identityOf({ kind, metadata }: KubeObject): string {
+export function identityOf({ kind, metadata }: { kind: string; metadata: ObjectKey }): string {
   return `${kind} ${keyOf(metadata)}`;
 }
 

@@ -18,6 +18,8 @@ export interface Sample extends Reconciled {
   readonly manifest: Manifest;
   /** Created before it. */
   readonly supports: readonly Manifest[];
+  /** The supports that verify has made outside the namespaces of the scenarios, which all share. */
+  readonly shared: readonly Manifest[];
   /** The Namespace that it names, if the samples hold that. Each scenario's own stands in for it. */
   readonly home?: Manifest;
 }
@@ -44,7 +46,7 @@ export async function loadSamples(
         (other, index) => !kindOf(other) || (index < position && kindOf(other) !== reconciled),
       );
       const id = namesakes > 0 ? `${name}+${namesakes}` : name;
-      samples.push(relocated({ ...reconciled, id, manifest, supports: [...common, ...beside] }));
+      samples.push(relocated({ ...reconciled, id, manifest, supports: [...common, ...beside], shared: [] }));
     });
   }
   if (samples.length > 0) return samples;

@@ -106,6 +106,32 @@ export class Specs {
     return manifest;
   }
 
+  /** The fields that take one of a few values, each with those that the sample does not have. */
+  choices(): { path: readonly string[]; values: unknown[] }[] {
+    return this.fields.flatMap((field) => {
+      const { core, def } = layersOf(field.schema);
+      const all = def.type === "boolean" ? [true, false] : [...(core._zod.values ?? [])];
+      const values = all.filter((value) => value !== this.valueIn(this.#sample, field));
+      return this.isHinted(field.name) ? [] : { path: field.path, values };
+    });
+  }
+
+  /** The texts and numbers that the sample leaves out, each with its default or else a plain value. */
+  absentScalars(): { path: readonly string[]; value: unknown }[] {
+    const absent = this.fields.filter(
+      ({ schema, path }) => isScalar(schema) && valueAt(this.#sample, path) === undefined,
+    );
+    return absent.map((field) => ({
+      path: field.path,
+      value: this.valueIn(this.#sample, field) ?? this.#valuesFor(field, undefined)[0],
+    }));
+  }
+
+  /** Whether the author has said which values to try, for this field or one that holds it. */
+  isHinted(name: string): boolean {
+    return Object.keys(this.#hints).some((key) => name.startsWith(key) && /^($|[.[])/.test(name.slice(key.length)));
+  }
+
   async isValid(manifest: Manifest): Promise<boolean> {
     return (!this.#schema || safeParse(this.#schema, manifest.spec ?? {}).success) && this.#isAccepted(manifest);
   }

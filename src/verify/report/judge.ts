@@ -22,9 +22,10 @@ export class Judge {
   }
 
   async run(scenario: Scenario): Promise<void> {
-    const { check, id } = scenario;
     const first = await verdictOf(scenario, false);
     if (!(first instanceof Violation)) return this.#note(scenario, first);
+    const { id } = scenario;
+    const check = first.check ?? scenario.check;
     const key = `${check}\n${first.signature}`;
     for (let hearing = this.#hearings.get(key); hearing; hearing = this.#hearings.get(key)) {
       const earlier = await hearing;
@@ -37,7 +38,8 @@ export class Judge {
     await hearing;
   }
 
-  report({ check, id }: Pick<Scenario, "check" | "id">, { message, steps, diff, isWarning }: Violation): void {
+  report({ check: own, id }: Pick<Scenario, "check" | "id">, violation: Violation): void {
+    const { check = own, message, steps, diff, isWarning } = violation;
     const replay = `trimtab verify --seed ${this.#seed} --replay ${id}`;
     const finding = { check, scenario: id, summary: message, steps, diff, replay };
     this.results[isWarning ? "warnings" : "findings"].push(finding);

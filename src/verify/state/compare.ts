@@ -1,7 +1,7 @@
 import type { KubeObject } from "../../object/metadata.ts";
 import type { CheckName, Exemption } from "../options.ts";
 import { HIDDEN, labelledChildren, type NamePattern, namePatterns, type State, stateOf } from "./end-state.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { labelOf, type Snapshot } from "./snapshot.ts";
 
 /** Without a path, the whole object is on one side only. */
 export interface Difference {
@@ -48,7 +48,8 @@ export class Comparer {
   }
 
   compare(check: CheckName, expected: Snapshot, found: Snapshot): Difference[] {
-    return differences(this.stateOf(expected), this.stateOf(found)).filter((difference) => {
+    const [wanted, actual] = withComparableClaims(check, expected, found);
+    return differences(this.stateOf(wanted), this.stateOf(actual)).filter((difference) => {
       const { object, path } = difference;
       const noise = this.#noise.get(`${object}\n${path}`);
       const isOnBothSides = difference.expected !== undefined && difference.found !== undefined;
@@ -64,12 +65,23 @@ export class Comparer {
     const [kind, name = ""] = object.split(" ");
     return this.#exemptions.some(
       (exemption) =>
-        (exemption.checks?.includes(check) ?? true) &&
+        (exemption.checks?.some((each) => each === check || (each === "history" && check === "recovery")) ?? true) &&
         (exemption.kind ?? kind) === kind &&
         new RegExp(`^${wildcard(exemption.name ?? "*")}$`).test(name) &&
         (!exemption.field || new RegExp(`^${wildcard(exemption.field)}($|[.[])`).test(path ?? "\n")),
     );
   }
+}
+
+/** Kubernetes keeps a removed pod's claims, so those depend on the way by which a state was reached. */
+function withComparableClaims(check: CheckName, expected: Snapshot, found: Snapshot): [Snapshot, Snapshot] {
+  const areKept = !expected.resource && expected.claims.length > 0;
+  if (!areKept && !["history", "recovery", "neighbours"].includes(check)) return [expected, found];
+  const shared = (one: Snapshot, other: Snapshot): Snapshot => ({
+    ...one,
+    claims: one.claims.filter((claim) => !areKept && other.claims.some((each) => labelOf(each) === labelOf(claim))),
+  });
+  return [shared(expected, found), shared(found, expected)];
 }
 
 export function differences(expected: State, found: State): Difference[] {

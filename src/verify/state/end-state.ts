@@ -48,6 +48,8 @@ export function stateOf(snapshot: Snapshot, patterns: readonly NamePattern[]): S
   const state: State = new Map();
   for (const [label, object] of [...named, ...labelledChildren(snapshot, patterns)])
     state.set(label, fieldsOf(essenceOf(object, object === resource), object.kind === "Secret"));
+  for (const claim of snapshot.claims)
+    state.set(general(labelOf(claim)), fieldsOf({ spec: { resources: valueAt(claim, ["spec", "resources"]) } }, false));
   // An autoscaler sets the number in its own time.
   for (const child of snapshot.children.filter(({ kind }) => kind === "HorizontalPodAutoscaler")) {
     const target = valueAt(child, ["spec", "scaleTargetRef"]) as { kind: string; name: string };

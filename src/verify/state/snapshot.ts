@@ -14,6 +14,8 @@ export interface Snapshot {
   readonly children: readonly KubeObject[];
   /** The supporting objects. */
   readonly others: readonly KubeObject[];
+  /** Those that StatefulSets have made, and that are not being deleted. */
+  readonly claims: readonly KubeObject[];
   readonly outside?: unknown;
 }
 
@@ -47,7 +49,14 @@ export function snapshotOf(
       !others.includes(object) &&
       (isMade(object) || (!own.has(identityOf(object)) && isOperators(object, owners))),
   );
-  return { namespace, resource, children, others };
+  const claims = objects.filter(
+    (object) =>
+      object.kind === "PersistentVolumeClaim" &&
+      /-\d+$/.test(object.metadata.name) &&
+      !object.metadata.deletionTimestamp &&
+      ![resource, ...children, ...others].includes(object),
+  );
+  return { namespace, resource, children, others, claims };
 }
 
 /** Not what Kubernetes makes by itself: a ReplicaSet's pods, a StatefulSet's claims, a namespace's own account. */

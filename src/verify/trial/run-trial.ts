@@ -59,6 +59,8 @@ async function tidy(trial: Trial, sample: Sample, wentWrong: boolean): Promise<b
   for (const object of shared)
     await eventually(async () => !(await isThere(object)), { timeout: pace.kubernetesMs }).catch(() => {});
   if (!isReusable || left.length > 0 || !isDeepStrictEqual(snapshot.outside, blank?.outside)) return false;
-  if (has("StatefulSet") && (await lane.client.list(PersistentVolumeClaim)).length > 0) return false;
+  for (const claim of snapshot.claims) await remove(claim);
+  const hasNoClaims = async (): Promise<boolean> => (await lane.client.list(PersistentVolumeClaim)).length === 0;
+  if (has("StatefulSet") && !(await until(hasNoClaims))) return false;
   return !has("Deployment") || until(async () => (await lane.client.list(ReplicaSet)).length === 0);
 }

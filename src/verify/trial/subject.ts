@@ -1,4 +1,5 @@
 // A sample, and what the operator makes of it when nothing is disturbed.
+import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "../../base/errors.ts";
 import { canonicalJson } from "../../base/json.ts";
 import { applyMergePatch } from "../../base/merge-patch.ts";
@@ -9,23 +10,26 @@ import type { Testbed } from "../cluster/testbed.ts";
 import { shuffled } from "../inputs/random.ts";
 import type { Manifest, Sample } from "../inputs/samples.ts";
 import { type Field, isScalar, Specs } from "../inputs/specs.ts";
-import type { CheckName } from "../options.ts";
+import { CHECKS, type CheckName } from "../options.ts";
 import { Refused, Violation } from "../report/verdict.ts";
 import { Comparer, differences } from "../state/compare.ts";
 import type { Readiness } from "../state/readiness.ts";
 import { isGone, labelOf, type Snapshot, stallOf } from "../state/snapshot.ts";
 import { runTrial } from "./run-trial.ts";
+import { findScaled } from "./scaled.ts";
 import type { Trial } from "./trial.ts";
 
-export type Stage = "create" | "change" | "delete";
+const STAGES = ["create", "change", "scale", "scale-back", "delete"] as const;
+export type Stage = (typeof STAGES)[number];
 
 export interface Passage {
   readonly snapshot: Snapshot;
   readonly requests: readonly ProxiedRequest[];
 }
 
-/** An undisturbed run. It has no change if none was found. */
-export type Life = { readonly blank: Snapshot; readonly change?: Passage } & Record<"create" | "delete", Passage>;
+/** An undisturbed run. It lacks the stages for which no change was found. */
+export type Life = { readonly blank: Snapshot } & Record<"create" | "delete", Passage> &
+  Partial<Record<Stage, Passage>>;
 
 const CHANGES_TRIED = 4;
 
@@ -38,6 +42,10 @@ export class Subject {
   readonly specs: Specs;
   /** The sample after its change. */
   changed: Manifest | undefined;
+  /** The sample with more or fewer objects. Adding and removing them takes several steps, which can be interrupted. */
+  #scaled: Manifest | undefined;
+  /** The breaches of the undisturbed runs, which only their own check reports. */
+  readonly #usualBreaches = new Set<string>();
   /** The latest is the one to compare with. */
   readonly lives: Life[] = [];
   readonly #answers = new Map<string, Promise<boolean>>();
@@ -59,34 +67,49 @@ export class Subject {
   }
 
   get stages(): Stage[] {
-    return this.changed ? ["create", "change", "delete"] : ["create", "delete"];
+    const isRepeat = (stage: Stage): boolean => stage === "scale" && isDeepStrictEqual(this.#scaled, this.changed);
+    return STAGES.filter((stage) => this.lives.every((life) => life[stage]) && !isRepeat(stage));
   }
 
   endOf(stage: Stage): Snapshot {
     return (this.life[stage] as Passage).snapshot;
   }
 
-  trial<T>(check: CheckName, isPatient: boolean, script: (trial: Trial) => Promise<T>, isFresh?: boolean): Promise<T> {
+  trial<T>(check: CheckName, isPatient: boolean, script: (trial: Trial) => Promise<T>): Promise<T> {
     const { testbed, sample, comparer } = this;
-    return runTrial({ testbed, sample, comparer, check, isPatient, isFresh }, script);
+    const { checks = CHECKS } = testbed.options;
+    const isNews = ({ check: rule = check, signature }: Violation): boolean =>
+      rule === check || (checks.includes(rule) && !this.#usualBreaches.has(signature));
+    return runTrial({ testbed, sample, comparer, check, isPatient }, async (trial) => {
+      const result = await script(trial);
+      const breach = trial.breaches.find(isNews);
+      if (breach) throw breach;
+      return result;
+    });
   }
 
   /** Does what a user does at this stage. */
   act(trial: Trial, stage: Stage): Promise<void> {
-    if (stage === "change") return trial.change(this.changed as Manifest);
-    return stage === "create" ? trial.create() : trial.delete();
+    if (stage === "create" || stage === "delete") return trial[stage]();
+    const specs = { change: this.changed, scale: this.#scaled, "scale-back": this.sample.manifest };
+    return trial.change(specs[stage] as Manifest);
   }
 
   /** Takes the sample to where this stage begins. */
   async leadUpTo(trial: Trial, stage: Stage): Promise<Snapshot> {
     if (stage === "create") return trial.blank;
     await trial.create();
-    return trial.rest((snapshot) => trial.matches(this.endOf("create"), snapshot));
+    const created = await trial.rest((snapshot) => trial.matches(this.endOf("create"), snapshot));
+    if (stage !== "scale-back") return created;
+    await this.act(trial, "scale");
+    return trial.rest((snapshot) => trial.matches(this.endOf("scale"), snapshot));
   }
 
   /** Finds a change, and records two undisturbed runs. */
   async record(isPatient: boolean): Promise<void> {
     this.lives.length = 0;
+    const { testbed, sample, comparer } = this;
+    this.#scaled = await findScaled({ testbed, sample, comparer, check: "settles", isPatient }, this.specs);
     const given = this.#givenChange();
     this.changed = given;
     if (!given) {
@@ -113,31 +136,51 @@ export class Subject {
   }
 
   #add(life: Life): void {
-    if (this.lives.length > 0)
-      for (const stage of this.stages) this.comparer.learn(this.endOf(stage), (life[stage] as Passage).snapshot);
+    for (const stage of STAGES) {
+      const [before, now] = [this.lives.at(-1)?.[stage], life[stage]];
+      if (before && now) this.comparer.learn(before.snapshot, now.snapshot);
+    }
     this.lives.push(life);
   }
 
-  #live(isPatient: boolean, isFresh: boolean): Promise<Life> {
-    const script = async (trial: Trial): Promise<Life> => {
-      const pass = async (stage: Stage): Promise<Passage> => {
-        const { requests } = trial.lane.proxy;
-        const first = requests.length;
-        await this.act(trial, stage);
-        const snapshot = await trial.rest(stage === "delete" ? isGone : undefined);
-        // Other frameworks send Events in the background, one for each run, and no state depends on them.
-        const matters = ({ resource }: ProxiedRequest): boolean =>
-          resource !== "events" || this.testbed.facts.isTrimtab;
-        return { snapshot, requests: requests.slice(first).filter(matters) };
-      };
+  async #live(isPatient: boolean, isFresh: boolean): Promise<Life> {
+    const life = await this.#undisturbed(isPatient, isFresh || isPatient, async (trial, pass): Promise<Life> => {
       const create = await pass("create").catch((error) => {
         throw error instanceof Refused ? new UsageError(error.message) : error;
       });
       this.#assertWorks(trial, create.snapshot);
       const change = this.changed && (await pass("change"));
       return { blank: trial.blank, create, change, delete: await pass("delete") };
-    };
-    return this.trial("settles", isPatient, script, isFresh || isPatient);
+    });
+    if (!this.#scaled) return life;
+    return this.#undisturbed(isPatient, isPatient, async (_, pass) => {
+      const ifAllowed = (stage: Stage): Promise<Passage | undefined> =>
+        pass(stage).catch((error) => (error instanceof Refused ? undefined : Promise.reject(error)));
+      await pass("create");
+      const scale = await ifAllowed("scale");
+      return { ...life, scale, "scale-back": scale && (await ifAllowed("scale-back")) };
+    });
+  }
+
+  #undisturbed<T>(
+    isPatient: boolean,
+    isFresh: boolean,
+    script: (trial: Trial, pass: (stage: Stage) => Promise<Passage>) => Promise<T>,
+  ): Promise<T> {
+    const { testbed, sample, comparer } = this;
+    return runTrial({ testbed, sample, comparer, check: "settles", isPatient, isFresh }, async (trial) => {
+      const result = await script(trial, async (stage) => {
+        const { requests } = trial.lane.proxy;
+        const first = requests.length;
+        await this.act(trial, stage);
+        const snapshot = await trial.rest(stage === "delete" ? isGone : undefined);
+        // Other frameworks send Events in the background, one for each run, and no state depends on them.
+        const matters = ({ resource }: ProxiedRequest): boolean => resource !== "events" || testbed.facts.isTrimtab;
+        return { snapshot, requests: requests.slice(first).filter(matters) };
+      });
+      for (const { signature } of trial.breaches) this.#usualBreaches.add(signature);
+      return result;
+    });
   }
 
   #assertWorks({ lane }: Trial, { resource }: Snapshot): void {

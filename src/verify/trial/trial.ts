@@ -4,17 +4,21 @@ import { jsonCopy } from "../../base/json.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { DeleteOptions } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
+import type { StatefulSet } from "../../kinds/apps.ts";
+import { whyNotRunning } from "../../kinds/why-not-running.ts";
+import { conditionOf } from "../../object/conditions.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import { eventually } from "../../testing/eventually.ts";
 import type { Fault } from "../../testing/fault-proxy/faults.ts";
 import type { Lane } from "../cluster/lane.ts";
 import type { Testbed } from "../cluster/testbed.ts";
 import type { Manifest, Sample } from "../inputs/samples.ts";
+import { StandingRules } from "../invariants/standing-rules.ts";
 import type { CheckName, VerifyScene } from "../options.ts";
 import { Refused, Violation } from "../report/verdict.ts";
 import type { Comparer } from "../state/compare.ts";
 import type { Readiness } from "../state/readiness.ts";
-import { labelOf, type Snapshot, snapshotOf } from "../state/snapshot.ts";
+import { labelOf, type Snapshot, snapshotOf, stallOf } from "../state/snapshot.ts";
 import { type Pace, paceFor, untilAtRest } from "./wait-for-rest.ts";
 
 export interface Setting {
@@ -35,11 +39,17 @@ export class Trial {
   /** Before the resource was created. */
   blank!: Snapshot;
   readonly #setting: Setting;
-  readonly steps: string[] = [];
+  readonly steps: string[];
+  /** The trial that this one is a part of, if it is about a second resource. */
+  readonly #host: Trial | undefined;
   readonly #faults: Pick<Fault, "remove">[] = [];
+  readonly #standing: StandingRules;
   #manifest: Manifest;
 
-  constructor(setting: Setting, lane: Lane) {
+  constructor(setting: Setting, lane: Lane, host?: Trial) {
+    this.steps = host?.steps ?? [];
+    this.#host = host;
+    this.#standing = host ? host.#standing : new StandingRules(lane, setting);
     this.lane = lane;
     this.testbed = setting.testbed;
     this.readiness = setting.testbed.readiness;
@@ -67,6 +77,23 @@ export class Trial {
     }
   }
 
+  /** The resource as it was last written. */
+  get manifest(): Manifest {
+    return this.#manifest;
+  }
+
+  /** What has gone against the rules that hold in every scenario. */
+  get breaches(): Violation[] {
+    return this.#standing.breaches();
+  }
+
+  /** The same steps, for a resource of another name in the same lane. It is deleted with this trial. */
+  about(manifest: Manifest): Trial {
+    const trial = new Trial({ ...this.#setting, sample: { ...this.#setting.sample, manifest } }, this.lane, this);
+    trial.blank = this.blank;
+    return trial;
+  }
+
   /** Adds a step to the sequence that a finding shows. */
   note(step: string): void {
     this.steps.push(step);
@@ -82,8 +109,10 @@ export class Trial {
     const { sample } = this.#setting;
     const departure = createMergePatch(sample.manifest, manifest);
     this.note(`Create ${labelOf(manifest)}${departure ? `, but with ${JSON.stringify(departure)}` : ""}.`);
-    await this.lane.client.create(sample.kind, manifest).catch(refusal(labelOf(manifest)));
+    const stored = await this.lane.client.create(sample.kind, manifest).catch(refusal(labelOf(manifest)));
+    this.#host?.during({ remove: () => this.#discard(stored) });
     this.#manifest = manifest;
+    this.#standing.given.push(manifest);
     this.lane.forgetFailures();
   }
 
@@ -92,13 +121,44 @@ export class Trial {
     this.note(`Change it with ${JSON.stringify(patch)}.`);
     await this.lane.client.patch(this.#setting.sample.kind, manifest, patch).catch(refusal("the change"));
     this.#manifest = manifest;
+    this.#standing.given.push(manifest);
     this.lane.forgetFailures();
   }
 
   async delete(propagationPolicy?: DeleteOptions["propagationPolicy"]): Promise<void> {
-    this.note(`Delete it${propagationPolicy === "Foreground" ? " with --cascade=foreground" : ""}.`);
+    const what = this.#host ? labelOf(this.#manifest) : "it";
+    this.note(`Delete ${what}${propagationPolicy === "Foreground" ? " with --cascade=foreground" : ""}.`);
     await this.lane.client.delete(this.#setting.sample.kind, this.#manifest, { propagationPolicy });
     this.lane.forgetFailures();
+  }
+
+  /** Creates a supporting object again, or gives it other values. */
+  async putSupport(support: Manifest): Promise<void> {
+    this.#restoreLater(support);
+    this.#standing.given.push(support);
+    await this.lane.client.apply(await this.testbed.kindOf(support), support).catch(refusal(labelOf(support)));
+  }
+
+  async deleteSupport(support: Manifest): Promise<void> {
+    this.#restoreLater(support);
+    await this.lane.client.delete(await this.testbed.kindOf(support), support);
+  }
+
+  /** Needs the simulated node. */
+  async failImages(images: readonly string[], reason: "ImagePullBackOff" | "CrashLoopBackOff"): Promise<void> {
+    for (const image of images)
+      this.during({
+        remove: await this.testbed.cluster.node.failImage(image, { namespace: this.lane.namespace, reason }),
+      });
+  }
+
+  /** What Kubernetes says of a workload that has not rolled out. */
+  async whyStuck(workload: KubeObject): Promise<string> {
+    const { lane } = this;
+    const suspects = [...lane.pods(), workload as StatefulSet];
+    const reasons = await Promise.all(suspects.map((each) => whyNotRunning(lane.client, each)));
+    const why = conditionOf(workload as StatefulSet, "ReplicaFailure")?.message ?? reasons.find(Boolean) ?? "";
+    return `${labelOf(workload)} does not roll out. ${why}`.trim();
   }
 
   /** What watches have shown so far, without the outside state. */
@@ -125,6 +185,11 @@ export class Trial {
     });
   }
 
+  /** Waits for rest while something is wrong, which the resource should admit. */
+  untilNotReady(): Promise<Snapshot> {
+    return this.pause(({ resource }) => this.readiness.whyNot(resource) !== undefined);
+  }
+
   /** Lets the operator act on a false view, in which it may never rest: it remakes what the garbage collector takes. */
   async linger(): Promise<void> {
     const { calmMs, doubtMs } = this.pace;
@@ -133,12 +198,17 @@ export class Trial {
     await eventually(isCalm, { timeout: 2 * doubtMs }).catch(() => {});
   }
 
-  /** Waits for rest, and checks the author's invariants. */
+  /** Waits for rest, and checks the invariants. */
   async rest(
     isRight = (snapshot: Snapshot): boolean => this.readiness.hasEnded(snapshot),
     calmMs = 0,
   ): Promise<Snapshot> {
-    const snapshot = await this.pause(isRight, calmMs);
+    let snapshot = await this.pause(isRight, calmMs);
+    // The state may look right only because the operator has yet to react.
+    if (await this.#standing.stalePodsIn(snapshot)) {
+      snapshot = await this.pause(() => false, calmMs);
+      await this.#standing.noteStalePods(snapshot);
+    }
     const { resource } = snapshot;
     if (!resource || resource.metadata.deletionTimestamp) return snapshot;
     for (const [name, holds] of Object.entries(this.testbed.options.invariants ?? {})) {
@@ -160,7 +230,9 @@ export class Trial {
 
   assertLike(expected: Snapshot, snapshot: Snapshot, situation: string): void {
     const differences = this.#setting.comparer.compare(this.#setting.check, expected, snapshot);
-    if (differences.length > 0) throw Violation.of(situation, differences);
+    if (differences.length === 0) return;
+    const why = this.lane.failure ?? stallOf(snapshot.resource)?.message;
+    throw Violation.of(situation, differences, why);
   }
 
   matches(expected: Snapshot, snapshot: Snapshot): boolean {
@@ -168,6 +240,25 @@ export class Trial {
     // An old generation's Ready looks just like the one that is awaited.
     const isCurrent = this.readiness.hasEnded(snapshot) || !snapshot.resource || !this.readiness.hasEnded(expected);
     return isCurrent && comparer.compare(check, expected, snapshot).length === 0;
+  }
+
+  /** The next scenario needs a shared support as it was. */
+  #restoreLater(support: Manifest): void {
+    const isSame = (each: Manifest): boolean =>
+      labelOf(each) === labelOf(support) && each.metadata.namespace === support.metadata.namespace;
+    const shared = this.#setting.sample.shared.find(isSame);
+    if (shared) this.during({ remove: async () => this.lane.client.apply(await this.testbed.kindOf(shared), shared) });
+  }
+
+  async #discard(resource: KubeObject): Promise<void> {
+    const { client } = this.lane;
+    const { kind } = this.#setting.sample;
+    if (!(await client.delete(kind, resource))) return;
+    await eventually(async () => !(await client.get(kind, resource)), { timeout: 5 * this.pace.doubtMs }).catch(() =>
+      client.patch(kind, resource, { metadata: { finalizers: null } }).catch((error) => {
+        if (!hasCode(error, 404)) throw error;
+      }),
+    );
   }
 
   #snapshotOf(objects: readonly KubeObject[]): Snapshot {

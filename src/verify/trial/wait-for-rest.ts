@@ -130,20 +130,22 @@ function assertNotRestless(lane: Lane, firstRequest: number): void {
 }
 
 /** The garbage collector has yet to see that an owner is gone, or to finish a foreground deletion. */
-function awaitsCollection({ resource, children, others }: Snapshot): boolean {
+function awaitsCollection({ resource, children, others, claims }: Snapshot): boolean {
   if (resource?.metadata.finalizers?.includes("foregroundDeletion")) return true;
   // With no finalizer it is a Pod, which its node has yet to stop.
   if (resource?.metadata.deletionTimestamp && !resource.metadata.finalizers?.length) return true;
   const uids = [resource, ...children, ...others].map((object) => object?.metadata.uid);
-  return children.some(({ metadata: { ownerReferences, deletionTimestamp, finalizers = [] } }) =>
+  return [...children, ...claims].some(({ metadata: { ownerReferences, deletionTimestamp, finalizers = [] } }) =>
     deletionTimestamp
       ? finalizers.every((name) => !name.includes("/") || name.includes("kubernetes.io/"))
       : ownerReferences?.every(({ uid }) => !uids.includes(uid)),
   );
 }
 
-function versionsOf({ resource, children, others, outside }: Snapshot): string {
-  const versions = [resource, ...children, ...others].map((object) => valueAt(object, ["metadata", "resourceVersion"]));
+function versionsOf({ resource, children, others, claims, outside }: Snapshot): string {
+  const versions = [resource, ...children, ...others, ...claims].map((object) =>
+    valueAt(object, ["metadata", "resourceVersion"]),
+  );
   // Outside state may hold a clock, so only its extent counts.
   return JSON.stringify([versions, JSON.stringify(outside)?.split(",").length]);
 }
