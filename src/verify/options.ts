@@ -102,6 +102,8 @@ export interface VerifyProgress {
 export interface VerifyOptions<Deps = unknown> extends VerifySettings {
   /** By default a local control plane is started, and stopped afterwards. */
   readonly cluster?: Cluster;
+  /** @internal Leaves the namespaces in `cluster`, since deleting one costs more than most scenarios. */
+  readonly keepNamespaces?: boolean;
   /** The built `operator.mjs`. Without it the operator runs in this process, where a module's variables outlive a crash. */
   readonly bundle?: string;
   /** Without a bundle: stands in for what `setup` returns. */
@@ -147,6 +149,7 @@ const schema = z.strictObject({
   env: z.unknown().optional(),
   concurrency: z.int("Write a whole number.").min(1, "Write 1 or more.").optional(),
   cluster: z.unknown().optional(),
+  keepNamespaces: z.boolean().optional(),
   bundle: z.string().optional(),
   deps: z.unknown().optional(),
   checks: checks.optional(),

@@ -19,7 +19,7 @@ const BUGS: [file: string, checkOrScenario: string, says: RegExp, more?: { check
   ["leaked-claim", "crash/sample/scale-back/after:apply:statefulsets:sample:1", /Claim data-sample-1 is left over/],
   ["swallowed-error", "errors/sample/create/before:apply:configmaps:sample:1", /ConfigMap sample is missing/],
   ["stale-read", "events/sample/create/late:inputs", /status\.key/],
-  ["edge-triggered", "events/sample/create/lost:others", /conditions\[Ready\]/],
+  ["edge-triggered", "events/sample/change/lost:others", /conditions\[Ready\]/],
   ["past-as-present", "events/sample/change/lagging-server", /Acting on the past, the operator deleted Secret sample/],
   ["created-once", "drift", /was edited/],
   ["generation-shortcut", "drift/sample/delete:Service:sample", /Service sample is missing/],
@@ -44,11 +44,8 @@ const BUGS: [file: string, checkOrScenario: string, says: RegExp, more?: { check
   ["unheard-secret", "inputs/sample/delete:Secret:login", /stays Ready without Secret login/],
   ["unheard-settings", "inputs/sample/life", /keep the old value of ConfigMap sample/],
   ["stale-copy", "inputs/sample/change:Secret:login", /Secret sample differs at data\./],
-  ["leaked-password", "secrets/sample/life", /key password of Secret login appears in Feed sample.*status\.url/s],
-  ["leaked-password", "secrets/sample/life", /appears in an Event.*:<secret>@/s, { spec: { leak: "event" } }],
-  ["leaked-password", "secrets/sample/life", /appears in the log.*:<secret>@/s, { spec: { leak: "log" } }],
-  ["leaked-password", "secrets/sample/life", /appears in ConfigMap sample.*data\.url/s, { spec: { leak: "child" } }],
-  ["leaked-password", "secrets/sample/refused:ConfigMap:sample", /Cannot publish/, { spec: { leak: "error" } }],
+  ["leaked-password", "secrets/sample/life", /(?=.*Feed sample, status\.url)(?=.*an Event)(?=.*the log)(?=.*ConfigMap sample, data\.url)/s],
+  ["leaked-password", "secrets/sample/refused:ConfigMap:sample", /key password of Secret login.*Cannot publish \S+:<secret>@/s, { spec: { leak: "in-errors" } }],
   ["waits-before-update", "recovery/sample/failed-upgrade", /taken back, Deployment sample differs at .*image/],
   ["failure-is-final", "recovery/sample/missing:spec.secretName", /taken back.*The import has failed/s],
   ["uid-in-selector", "restore/sample/with-status", /After a restore.*spec\.selector/s],
@@ -72,9 +69,11 @@ beforeAll(() => cluster.install(...new Set(pairs.map(({ resource }) => resource)
 
 const outside = ({ namespace }: { namespace: string }) => cloud(namespace).sizes();
 
-describe.for(pairs)("$file in $where", { concurrent: true }, ({ check, says, buggy, mended, samples, only }) => {
+const common = { cluster, outside, keepNamespaces: true };
+
+describe.for(pairs)("$file", { concurrent: true }, ({ check, says, buggy, mended, samples, only }) => {
   test(`is caught by ${check}`, async () => {
-    const report = await verify(buggy, { cluster, samples, outside, ...only });
+    const report = await verify(buggy, { ...common, samples, ...only });
     // A field without effect may be meant, so that is a warning.
     const caught = (check === "effect" ? report.warnings : report.findings).filter((each) => each.check === check);
     const texts = caught.map(({ summary, steps, diff }) => [summary, ...steps, diff].join("\n"));
@@ -83,7 +82,7 @@ describe.for(pairs)("$file in $where", { concurrent: true }, ({ check, says, bug
   });
 
   test("passes when mended", async () => {
-    const report = await verify(mended, { cluster, samples, outside, ...(!process.env.ALL_CHECKS && only) });
+    const report = await verify(mended, { ...common, samples, ...(!process.env.ALL_CHECKS && only) });
     expect([...report.findings, ...report.warnings, ...report.unexplored], String(report)).toEqual([]);
     expect(report.passed, String(report)).not.toEqual([]);
   });

@@ -42,7 +42,7 @@ vi.setConfig({ testTimeout: 600_000 });
 
 async function verified(parent: string, { folder, operator, settings }) {
   const samples = [join(ROOT, parent, folder, "config/samples")];
-  const report = await verify<unknown>(operator, { ...settings, cluster, samples, budget: 0 });
+  const report = await verify<unknown>(operator, { ...settings, cluster, samples, budget: 0, keepNamespaces: true });
   report.assertPassed();
   return report;
 }

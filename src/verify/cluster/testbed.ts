@@ -191,6 +191,6 @@ export class Testbed {
   async #retire(lane: Lane): Promise<void> {
     await lane.close();
     // Deleting a namespace costs a hundred requests, which a cluster that ends with this run is spared.
-    if (this.#isLasting) await lane.client.delete(Namespace, lane.namespace);
+    if (this.#isLasting && !this.options.keepNamespaces) await lane.client.delete(Namespace, lane.namespace);
   }
 }

@@ -76,7 +76,7 @@ function leaksIn(writings: readonly Writing[], values: readonly SecretValue[], c
       const start = Math.max(0, masked(text).indexOf("<secret>") - MOST_SHOWN / 2);
       return new Violation(`The value of key ${leaked.key} of ${leaked.secret} appears in ${place}.`, {
         check: "secrets",
-        diff: `+ ${path && `${path}: `}${masked(text).slice(start, start + MOST_SHOWN)}`,
+        diff: `+ ${place}${path && `, ${path}`}: ${masked(text).slice(start, start + MOST_SHOWN)}`,
         signature: `${leaked.key} in ${place} ${path}`,
       });
     }),

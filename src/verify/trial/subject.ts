@@ -32,6 +32,7 @@ export type Life = { readonly blank: Snapshot } & Record<"create" | "delete", Pa
   Partial<Record<Stage, Passage>>;
 
 const CHANGES_TRIED = 4;
+const MOST_BREACHES = 8;
 
 export class Subject {
   readonly testbed: Testbed;
@@ -82,9 +83,10 @@ export class Subject {
       rule === check || (checks.includes(rule) && !this.#usualBreaches.has(signature));
     return runTrial({ testbed, sample, comparer, check, isPatient }, async (trial) => {
       const result = await script(trial);
-      const breach = trial.breaches.find(isNews);
-      if (breach) throw breach;
-      return result;
+      const [first, ...more] = trial.breaches.filter(isNews);
+      if (!first) return result;
+      const diffs = [first, ...more].filter((each) => each.check === first.check).map(({ diff }) => diff);
+      throw new Violation(first.message, { ...first, diff: [...new Set(diffs)].slice(0, MOST_BREACHES).join("\n") });
     });
   }
 
