@@ -29,7 +29,7 @@ test("samples every check on no budget, names the rest, and overlooks passwords,
     onProgress: (each) => progress.push(each),
   });
   report.assertPassed();
-  expect(checksOf(report.passed).size, String(report)).toBe(9);
+  expect(checksOf(report.passed).size, String(report)).toBe(16);
   expect(checksOf(report.unexplored).size).toBeGreaterThan(6);
   const { done = 0, total = 0 } = progress.at(-1) ?? {};
   expect(report.unexplored).toHaveLength(total - done);
