@@ -1,5 +1,5 @@
 // Runs of every check, through the function and through the command.
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -16,7 +16,8 @@ test("samples every check on no budget, names the rest, and overlooks passwords,
   const operator = notes(async (note, ctx) => {
     const stringData = { password: randomUUID() };
     const secret = await ctx.apply(Secret, { stringData }, { createOnce: true, lifetime: "kept" });
-    await ctx.apply(ConfigMap, { data: { spec: JSON.stringify(note.spec), derived: `${secret.data?.password}` } });
+    const derived = hash("sha256", `${secret.data?.password}`);
+    await ctx.apply(ConfigMap, { data: { spec: JSON.stringify(note.spec), derived } });
     ctx.requeueAfter(200);
   });
   const progress: VerifyProgress[] = [];
@@ -25,6 +26,7 @@ test("samples every check on no budget, names the rest, and overlooks passwords,
     cluster,
     samples: [sample],
     budget: 0,
+    keepNamespaces: true,
     values,
     onProgress: (each) => progress.push(each),
   });

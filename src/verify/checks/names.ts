@@ -46,7 +46,7 @@ async function live(subject: Subject, name: string, words: string, isPatient: bo
   await subject.trial("names", isPatient, async (host) => {
     const trial = host.about(manifest);
     await trial.create();
-    const { resource, children } = await trial.rest();
+    const { resource, children } = await trial.restOrFail();
     if (stallOf(resource)) return;
     const stuck = children.find((child) => isWorkload(child) && !isRolledOut(child));
     const usuallyRolls = usual.children.filter(isWorkload).every(isRolledOut);

@@ -2,7 +2,7 @@
 import { valueAt } from "../../base/json.ts";
 import type { ProxiedRequest } from "../../testing/fault-proxy/requests.ts";
 import { isStoring } from "../cluster/traffic.ts";
-import { edited, pathsInSpec } from "../inputs/edges.ts";
+import { edited, nameOfPath, pathsInSpec } from "../inputs/edges.ts";
 import type { Manifest } from "../inputs/samples.ts";
 import { Violation } from "../report/verdict.ts";
 import { labelOf } from "../state/snapshot.ts";
@@ -17,7 +17,7 @@ export function recovery(subject: Subject, transitions: Transitions): Scenario[]
   const { sample, changed } = subject;
   const names: unknown[] = [...sample.supports, ...sample.shared].map(({ metadata }) => metadata.name);
   const dangling = pathsInSpec(sample.manifest)
-    .filter((path) => names.includes(valueAt(sample.manifest, path)))
+    .filter((path) => names.includes(valueAt(sample.manifest, path)) && !subject.specs.isHinted(nameOfPath(path)))
     .map((path) =>
       scenario("recovery", subject, `missing:${path.join(".")}`, async (trial) => {
         await subject.leadUpTo(trial, "change");

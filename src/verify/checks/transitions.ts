@@ -57,7 +57,7 @@ const ABSENT = /not found|does not exist|no such/i;
 /** Wherever a generated spec is created, the reconcile must not fail for ever. */
 export async function created(trial: Trial, manifest: Manifest): Promise<Snapshot> {
   await trial.create(manifest);
-  const snapshot = valid(await trial.rest());
+  const snapshot = valid(await trial.restOrFail());
   const { failure } = trial.lane;
   if (failure === undefined || stallOf(snapshot.resource)) return snapshot;
   if (ABSENT.test(failure) && !/is invalid/.test(failure))

@@ -221,6 +221,11 @@ export class Trial {
     return snapshot;
   }
 
+  /** The same where it may fail for good: a child that the server finds invalid will not get better with time. */
+  restOrFail(): Promise<Snapshot> {
+    return this.rest((snapshot) => this.readiness.hasEnded(snapshot) || / is invalid: /.test(this.lane.failure ?? ""));
+  }
+
   /** Waits for rest, in the state that is expected. `situation` starts the summary if it is another. */
   async expect(expected: Snapshot, situation: string, calmMs = 0): Promise<Snapshot> {
     const snapshot = await this.rest((each) => this.matches(expected, each), calmMs);
