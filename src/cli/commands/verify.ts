@@ -25,7 +25,7 @@ export function addVerify(program: Command): void {
     .option("--context <name>", "use this context's cluster, in place of a local control plane")
     .option("--seed <number>", "decides the generated specs and the order of scenarios; random by default")
     .option("--budget <duration>", "start no scenario after this time, except the first of each check", "10m")
-    .option("--checks <names>", "only these: settles, crash, errors, events, drift, history, effect, honesty, deletion")
+    .option("--checks <names>", "only these checks, as in crash,drift")
     .option("--replay <scenario>", "run only this scenario, as a finding names it")
     .option("--json <file>", "write the report as JSON too")
     .option("--junit <file>", "write the report as JUnit XML too")
