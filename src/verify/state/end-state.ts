@@ -27,6 +27,7 @@ const BOOKKEEPING = [
   MARKER_ANNOTATION,
   OWNER_LABEL,
   "deployment.kubernetes.io/revision",
+  "kopf.zalando.org/last-handled-configuration",
 ];
 /** What Kubernetes allots, and what only counts the changes so far. */
 const INCIDENTAL =
