@@ -39,6 +39,8 @@ async function assertEffect(
       const trouble = failure ?? stall?.message;
       if (trouble !== undefined) throw new Refused(`No value was found that works. ${trouble.slice(0, 160)}`);
       if (hasChanged(subject, before, after)) return;
+      // What the first value made may be left in place, which is for `history` to judge.
+      if (to === subject.sample.manifest && addsChild(subject, before)) return;
       idle ??= steps;
       // The other pairs have just been tried.
       if (isPatient) break;
@@ -57,6 +59,10 @@ async function* pairsFor({ specs, sample }: Subject, field: Field): AsyncGenerat
   if (full) for (const variant of await specs.variants(full, field, 2)) yield [variant, full];
   const bare = await specs.holding(await specs.bare(field), field);
   if (bare) for (const variant of await specs.variants(bare, field, 1)) yield [variant, bare];
+}
+
+function addsChild({ comparer, life }: Subject, snapshot: Snapshot): boolean {
+  return comparer.compare("effect", life.create.snapshot, snapshot).some(({ path }) => path === undefined);
 }
 
 function hasChanged({ comparer, sample }: Subject, before: Snapshot, after: Snapshot): boolean {
