@@ -5,7 +5,7 @@ import { untilAtRest } from "./wait-for-rest.ts";
 async function outlastsPolls(outcome: string, timersMs: number) {
   const runs = new Map();
   let polls = 0;
-  const snapshot = { namespace: "a", resource: undefined, children: [], others: [] };
+  const snapshot = { namespace: "a", resource: undefined, children: [], others: [], claims: [] };
   await untilAtRest({
     lane: { runs, proxy: { requests: [] }, stirredAt: 0, pods: () => [], isIdle: () => true } as never,
     pace: { calmMs: 0, doubtMs: 0, kubernetesMs: 0, timersMs, limitMs: 60_000 },
