@@ -15,6 +15,7 @@ import { waitFor } from "./wait.ts";
 
 const ATTEMPTS = 5;
 const ESTABLISH_MS = 60_000;
+const CA_INJECTION = /^(cert-manager\.io|service\.(alpha|beta)\.openshift\.io)\/inject-/;
 
 export async function installedCrds(
   client: Client,
@@ -56,7 +57,7 @@ export async function putCrd(
       const written = stored
         ? await client.update(CustomResourceDefinition, {
             ...stored,
-            metadata: merged(stored.metadata, crd.metadata),
+            metadata: merged(metadataToKeep(stored, spec.conversion), crd.metadata),
             spec,
           })
         : await client.create(CustomResourceDefinition, { ...crd, spec });
@@ -67,6 +68,17 @@ export async function putCrd(
       if (!hasCode(error, 409) || attempt === ATTEMPTS) throw error;
     }
   }
+}
+
+/** A CA injector that served an earlier conversion webhook would go on overwriting the new one's bundle. */
+function metadataToKeep({ metadata, spec }: CustomResourceDefinition, next: Conversion | undefined): typeof metadata {
+  const serviceOf = (conversion: Conversion | undefined): string => {
+    const { namespace, name } = conversion?.webhook?.clientConfig?.service ?? {};
+    return `${namespace}/${name}`;
+  };
+  if (serviceOf(spec.conversion) === serviceOf(next)) return metadata;
+  const kept = Object.entries(metadata.annotations ?? {}).filter(([key]) => !CA_INJECTION.test(key));
+  return { ...metadata, annotations: Object.fromEntries(kept) };
 }
 
 function merged<Stored extends MetadataInput>(stored: Stored, { labels, annotations }: MetadataInput): Stored {

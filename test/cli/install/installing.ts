@@ -1,4 +1,12 @@
-import { ClusterRole, Deployment, Namespace, Secret, Service, ValidatingWebhookConfiguration } from "trimtab/kinds";
+import {
+  ClusterRole,
+  CustomResourceDefinition,
+  Deployment,
+  Namespace,
+  Secret,
+  Service,
+  ValidatingWebhookConfiguration,
+} from "trimtab/kinds";
 import { type Cluster, eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { freePort } from "../../../src/testing/control-plane/ports.ts";
@@ -162,6 +170,18 @@ export function conversionTests(cluster: () => Cluster) {
     const throughService = { service: expect.objectContaining({ name: "versions-webhook-service" }) };
     expect((await validating())?.webhooks?.[0]?.clientConfig).toEqual(throughService);
     expect((await it.crd())?.spec.conversion?.webhook?.clientConfig).toEqual(throughService);
+
+    // As a Kubebuilder project leaves it. cert-manager would keep writing that project's CA into the CRD.
+    const annotations = { "cert-manager.io/inject-ca-from": "go-system/serving-cert", team: "web" };
+    const spec = { conversion: { webhook: { clientConfig: { service: { namespace: "go-system" } } } } };
+    await it.client.patch(CustomResourceDefinition, "gadgets.versions.example.com", {
+      metadata: { annotations },
+      spec,
+    });
+    await it.must("install");
+    expect((await it.crd())?.metadata.annotations).toEqual(annotations);
+    await it.must("deploy", "--image=op:1", "--no-wait");
+    expect((await it.crd())?.metadata.annotations).toEqual({ team: "web" });
     expect(await it.must("undeploy")).toContain("Namespace versions-system deleted");
     expect([await validating(), await it.crd()]).toEqual([undefined, undefined]);
   });
