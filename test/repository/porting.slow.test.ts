@@ -19,7 +19,7 @@ test.skipIf(lacks("Go on PATH", "go", "version"))(
   async () => {
     const { command } = await CONTENDERS["go-book"].install([]);
     await using cluster = await startCluster({ context: false });
-    const { client, kubectl } = cluster;
+    const { client } = cluster;
     const start = ([program, ...args], KUBECONFIG: string) => {
       const child = spawnTethered(program, args, { env: { KUBECONFIG }, stdio: ["ignore", "ignore", "ignore"] });
       onTestFinished(() => kill(child));
@@ -30,12 +30,14 @@ test.skipIf(lacks("Go on PATH", "go", "version"))(
       specs: [...(await client.list(Deployment)), ...(await client.list(Service))].map(({ spec }) => spec),
     });
 
-    await kubectl(["apply", "--filename", join(import.meta.dirname, "porting/go-install.yaml")]);
-    await kubectl(["wait", "crd", "--all", "--for=condition=Established"]);
+    await cluster.kubectl(["apply", "--filename", join(import.meta.dirname, "porting/go-install.yaml")]);
+    await cluster.kubectl(["wait", "crd", "--all", "--for=condition=Established"]);
     const go = start(command, cluster.kubeconfig);
-    await kubectl(["apply", "--filename", join(import.meta.dirname, "porting/applications.yaml")]);
+    await cluster.kubectl(["apply", "--filename", join(import.meta.dirname, "porting/applications.yaml")]);
     await eventually(async () =>
-      expect(await kubectl(["get", "applications", "--output=jsonpath={..status.availableReplicas}"])).toBe("2 1"),
+      expect(await cluster.kubectl(["get", "applications", "--output=jsonpath={..status.availableReplicas}"])).toBe(
+        "2 1",
+      ),
     );
     const before = await workloads();
 
@@ -67,7 +69,12 @@ test.skipIf(lacks("Go on PATH", "go", "version"))(
     expect(output).toContain("application.application.mycompany.io/full condition met");
     expect([before.pods.length, await workloads()]).toEqual([3, before]);
 
-    await kubectl(["patch", "application/full", "--type=merge", '--patch={"spec":{"image":"example:2","env":null}}']);
+    await cluster.kubectl([
+      "patch",
+      "application/full",
+      "--type=merge",
+      '--patch={"spec":{"image":"example:2","env":null}}',
+    ]);
     await eventually(async () => {
       const [container] = (await client.get(Deployment, "full"))?.spec?.template.spec?.containers ?? [];
       expect([container?.image, container?.env]).toEqual(["example:2", undefined]);

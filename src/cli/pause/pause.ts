@@ -3,6 +3,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
 import { asksForPause, PAUSE_ANNOTATION, pauseConditionOf } from "../../controller/pause/marks.ts";
+import { isBuiltIn } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import { type Located, nameOf } from "../install/objects.ts";
 import { eachOf, namesOf } from "../install/remove-crds.ts";
@@ -62,8 +63,7 @@ async function annotate(client: Client, objects: readonly Located[], value: stri
 
 /** Kubernetes' own kinds, and those without a `Ready`, get no `Paused` to wait for. */
 function canConfirm({ kind, object }: Located): boolean {
-  const isCustom = kind.group.includes(".") && !/(?<!x-)k8s\.io$/.test(kind.group);
-  return isCustom && summarise(object).conditions.some(({ type }) => type === "Ready");
+  return !isBuiltIn(kind) && summarise(object).conditions.some(({ type }) => type === "Ready");
 }
 
 /** Prints the result for each object, as soon as `resultOf` has one. */
