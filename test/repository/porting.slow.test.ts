@@ -65,7 +65,7 @@ test.skipIf(lacks("Go on PATH", "go", "version"))(
       return shell(project, commands, env);
     });
 
-    expect(output).toMatch(/0 unchanged, 2 change, 0 pods restart/);
+    expect(output).toMatch(/^0 unchanged, 2 change$/m);
     expect(output).toContain("application.application.mycompany.io/full condition met");
     expect([before.pods.length, await workloads()]).toEqual([3, before]);
 
