@@ -24,11 +24,12 @@ async function fromBackup(subject: Subject, trial: Trial, withStatus: boolean): 
   const what = `new uids, no owner references${withStatus ? "" : " and no status"}`;
   trial.note(`Stop the operator, and restore the resource and its children from a backup, with ${what}.`);
   await lane.kill();
-  // A claim stays in place, as its volume would.
-  const isClaim = ({ kind }: KubeObject): boolean => kind === "PersistentVolumeClaim";
-  for (const claim of [...backup.children.filter(isClaim), ...backup.claims])
-    await lane.client.patch(await testbed.kindOf(claim), claim, { metadata: { ownerReferences: null } });
-  const lost = [...backup.children.filter((child) => !isClaim(child)), resource];
+  // A claim stays in place, as its volume would. So does what other children need in order to exist.
+  const stays = ({ kind }: KubeObject): boolean =>
+    ["PersistentVolumeClaim", "CustomResourceDefinition", "Namespace"].includes(kind);
+  for (const object of [...backup.children.filter(stays), ...backup.claims])
+    await lane.client.patch(await testbed.kindOf(object), object, { metadata: { ownerReferences: null } });
+  const lost = [...backup.children.filter((child) => !stays(child)), resource];
   await lose(trial, lost);
   // Nobody restores a Job, which would run again.
   for (const object of lost.filter((each) => each === resource || each.kind !== "Job"))

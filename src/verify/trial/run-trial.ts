@@ -31,7 +31,10 @@ async function tidy(trial: Trial, sample: Sample, wentWrong: boolean): Promise<b
   const until = (check: (snapshot: Snapshot) => boolean | Promise<boolean>): Promise<boolean> =>
     eventually(async () => check(trial.glance()), { timeout: 5 * pace.doubtMs, interval: 25 }).catch(() => false);
   const remove = async (object: Manifest | KubeObject): Promise<unknown> =>
-    lane.client.delete(await testbed.kindOf(object), object);
+    lane.client.delete(await testbed.kindOf(object), object).catch((error) => {
+      // Its CRD was a child too, and has taken it along.
+      if (!hasCode(error, 404)) throw error;
+    });
   const has = (name: string): boolean => testbed.kinds.some(({ kind }) => kind === name);
 
   await remove(sample.manifest);
