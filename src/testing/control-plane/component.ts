@@ -4,6 +4,9 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasExited, kill, spawnTethered } from "./tether.ts";
 
+/** These Go programs have small heaps and make much garbage, so by default they spend much of their time collecting. */
+const FEWER_COLLECTIONS = { GOGC: "400", GOMEMLIMIT: "2GiB" };
+
 const START_TIMEOUT_MS = 90_000;
 const TAIL_LINES = 15;
 
@@ -17,8 +20,8 @@ export class Component {
     this.#name = basename(program);
     this.#logFile = join(folder, `${this.#name}.log`);
     const log = openSync(this.#logFile, "w");
-    // An empty environment: ETCD_* variables, proxies and in-cluster settings must not reach these programs.
-    this.#child = spawnTethered(program, args, { cwd: folder, env: {}, stdio: ["ignore", log, log] });
+    // Nothing is inherited: ETCD_* variables, proxies and in-cluster settings must not reach these programs.
+    this.#child = spawnTethered(program, args, { cwd: folder, env: FEWER_COLLECTIONS, stdio: ["ignore", log, log] });
     this.#child.unref();
     closeSync(log);
   }

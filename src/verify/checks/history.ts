@@ -66,7 +66,7 @@ async function compare(
   isPatient: boolean,
 ): Promise<void> {
   if (isDeepStrictEqual(from, to)) throw new Skip("No two valid specs were found.");
-  const expected = await alone(subject, to, isPatient);
+  const expected = (!isPatient && transitions.startedAs(to)) || (await alone(subject, to, isPatient));
   // Then the operator may rightly leave in place what the first spec made.
   const why = subject.readiness.whyNot(expected.resource);
   if (why) throw new Skip(`The second spec does not become Ready even alone. ${why.slice(0, 160)}`);

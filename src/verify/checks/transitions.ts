@@ -21,9 +21,15 @@ export interface Transition {
 export class Transitions {
   readonly #subject: Subject;
   readonly #known = new Map<string, Promise<Transition>>();
+  readonly #starts = new Map<string, Snapshot>();
 
   constructor(subject: Subject) {
     this.#subject = subject;
+  }
+
+  /** How the spec ends when it is created, if a transition has started from it. */
+  startedAs(manifest: Manifest): Snapshot | undefined {
+    return this.#starts.get(canonicalJson(manifest));
   }
 
   /** `expected` is how `to` ends alone, if that is known. */
@@ -35,6 +41,7 @@ export class Transitions {
     const goal = expected ?? (isDeepStrictEqual(to, subject.sample.manifest) ? subject.endOf("create") : undefined);
     const running = subject.trial(check, isPatient, async (trial) => {
       const before = await created(trial, from);
+      this.#starts.set(canonicalJson(from), before);
       try {
         await trial.change(to);
       } catch (error) {
