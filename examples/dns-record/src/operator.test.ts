@@ -34,6 +34,15 @@ test("polls until the record is published, repairs it, and removes it", async ()
   expect(records.size).toBe(0);
 });
 
+test("a resource that is restored with another uid takes its record back", async () => {
+  const { dns, records, run } = await given();
+  const { annotations } = (await run()).resource?.metadata ?? {};
+  const restored = inMemory(dnsRecords, dns);
+  await restored.client.create(DnsRecord, { metadata: { name: "www", annotations }, spec: { address: "192.0.2.11" } });
+  expect((await restored.reconcile("www")).reason).toBe("Publishing");
+  expect(records.get(HOST)?.address).toBe("192.0.2.11");
+});
+
 test("a stranger's record is neither changed nor removed", async () => {
   const { client, records, run } = await given();
   records.set(HOST, theirs);

@@ -1,6 +1,5 @@
 // It makes a disk, and records the id only when the run ends. A crash in between leaves a disk that nobody knows of.
-// The twin chooses the id, and saves it first.
-import { randomUUID } from "node:crypto";
+// The twin names the disk after the resource, so it has nothing to remember.
 import { defineController, z } from "trimtab";
 import { ConfigMap } from "trimtab/kinds";
 import { cloud } from "./support/cloud.ts";
@@ -13,16 +12,13 @@ export default plant(Disk, { size: 10 }, (mended) =>
   defineController(Disk, {
     owns: [ConfigMap],
     async reconcile({ metadata, spec }, ctx) {
-      if (mended && !ctx.status.id) {
-        ctx.status.id = randomUUID();
-        await ctx.saveStatus();
-      }
-      ctx.status.id = await cloud(metadata.namespace).put(spec.size, ctx.status.id);
+      ctx.status.id = await cloud(metadata.namespace).put(spec.size, mended ? metadata.name : ctx.status.id);
       await ctx.apply(ConfigMap, { data: { disk: ctx.status.id } });
     },
     async cleanup({ metadata, status }) {
       const disks = cloud(metadata.namespace);
-      if (status?.id && (await disks.has(status.id))) await disks.delete(status.id);
+      const id = mended ? metadata.name : status?.id;
+      if (id && (await disks.has(id))) await disks.delete(id);
     },
   }),
 );
