@@ -1,10 +1,14 @@
 // What only a control plane can show. Each example has its own tests in memory, and `make e2e` verifies it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Namespace, Pod, Secret } from "trimtab/kinds";
+import { defineKind, z } from "trimtab";
+import { ConfigMap, CustomResourceDefinition, Namespace, Pod, Secret } from "trimtab/kinds";
 import { eventually, runOperator } from "trimtab/testing";
-import { expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import addOn, { AddOn } from "../../examples/add-on/src/operator.ts";
 import costCenter, { COST_CENTER } from "../../examples/cost-center/src/operator.ts";
+import { CronJob } from "../../examples/scheduled-job/src/cron-job.ts";
+import scheduledJob from "../../examples/scheduled-job/src/operator.ts";
 import secretCopy, { SecretCopy } from "../../examples/secret-copy/src/operator.ts";
 import { ROOT } from "../support/cli.ts";
 import { sharedCluster } from "../support/cluster.ts";
@@ -52,6 +56,70 @@ test("secret-copy follows a change of the source's type, and leaves out a namesp
   }
   await cluster.kubectl(["wait", "--for=condition=Ready", "secretcopy/login"]);
   expect(JSON.stringify(running.logs)).not.toMatch(new RegExp(`hunter2|${data.password}`));
+});
+
+test("scheduled-job converts, defaults and validates a v2 CronJob", async ({ onTestFinished }) => {
+  const namespace = await cluster.createNamespace();
+  const client = cluster.client.with({ namespace });
+  const running = await runOperator(cluster, scheduledJob, { namespaces: [namespace], webhooks: true });
+  onTestFinished(() => running.stop());
+  const jobTemplate = { spec: { template: { spec: { containers: [{ name: "report", image: "busybox:1.37" }] } } } };
+  // Dry runs, because a stored object would hold up the garbage collector once nothing converts it.
+  const create = (schedule) =>
+    client.create(CronJob.versions.v2, { metadata: { name: "a" }, spec: { schedule, jobTemplate } }, { dryRun: true });
+  await eventually(async () => {
+    expect((await create({ hour: "6" })).spec).toMatchObject({
+      schedule: { minute: "*", hour: "6" },
+      successfulJobsHistoryLimit: 3,
+    });
+    await expect(create({ hour: "24" })).rejects.toThrow(/spec\.schedule.*24/);
+  });
+});
+
+// Each test goes on from the one before, because a cluster has room for one copy of the bundle's CRD.
+describe("add-on", () => {
+  const Route = defineKind({ group: "routing.example.com", version: "v1", kind: "Route", spec: z.looseObject({}) });
+  const crd = "routes.routing.example.com";
+  let client: typeof cluster.client;
+  let running: Awaited<ReturnType<typeof runOperator>>;
+  const route = async () => (await client.get(Route, "default"))?.spec;
+  const installed = (release) =>
+    eventually(async () => expect((await client.get(AddOn, "routing")).status.installed).toBe(release));
+
+  beforeAll(async () => {
+    client = cluster.client.with({ namespace: await cluster.createNamespace() });
+    running = await runOperator(cluster, addOn);
+  });
+  afterAll(() => running.stop());
+
+  test("installs a CRD and an object of it", async () => {
+    await client.create(AddOn, { metadata: { name: "routing" }, spec: { release: "1.0" } });
+    await installed("1.0");
+    expect(await route()).toEqual({ backend: "web" });
+    expect((await client.get(ConfigMap, "routing")).data).toEqual({ retries: "3" });
+  });
+
+  test("repairs an edited object, and a deleted CRD", async () => {
+    await client.patch(Route, "default", { spec: { backend: "elsewhere" } });
+    await eventually(async () => expect(await route()).toEqual({ backend: "web" }));
+    const { uid } = (await client.get(Route, "default")).metadata;
+    await client.delete(CustomResourceDefinition, crd);
+    await eventually(async () => expect((await client.get(Route, "default")).metadata.uid).not.toBe(uid));
+  });
+
+  test("upgrades the CRD and its object, and removes what the release drops", async () => {
+    await client.patch(AddOn, "routing", { spec: { release: "2.0" } });
+    await installed("2.0");
+    expect(await route()).toEqual({ backend: "web", retries: 3 });
+    await eventually(async () => expect(await client.get(ConfigMap, "routing")).toBeUndefined());
+  });
+
+  test("removes the bundle", async () => {
+    expect(await client.get(CustomResourceDefinition, crd)).toBeDefined();
+    await client.delete(AddOn, "routing");
+    await eventually(async () => expect(await client.get(AddOn, "routing")).toBeUndefined());
+    expect(await client.get(CustomResourceDefinition, crd)).toBeUndefined();
+  });
 });
 
 test("the README shows foo whole", () => {

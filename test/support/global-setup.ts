@@ -1,5 +1,7 @@
 import { type ClusterHandle, startCluster } from "trimtab/testing";
 import type { TestProject } from "vitest/node";
+import { AddOn } from "../../examples/add-on/src/operator.ts";
+import { CronJob } from "../../examples/scheduled-job/src/cron-job.ts";
 import { SecretCopy } from "../../examples/secret-copy/src/operator.ts";
 import { Banner, Note } from "../verify/notes.ts";
 import { Thing } from "./things.ts";
@@ -12,7 +14,7 @@ declare module "vitest" {
 }
 
 // Installing one later restarts the controller manager, which holds up every test that is running.
-const CRDS = [Thing, Widget, Note, Banner, SecretCopy];
+const CRDS = [Thing, Widget, Note, Banner, SecretCopy, AddOn, CronJob];
 
 export default async function setup(project: TestProject) {
   const cluster = await startCluster({ audit: true, context: false, crds: CRDS });

@@ -3,11 +3,14 @@
 import { join } from "node:path";
 import { startCluster, verify } from "trimtab/testing";
 import { afterAll, test, vi } from "vitest";
+import addOn from "../../examples/add-on/src/operator.ts";
 import costCenter from "../../examples/cost-center/src/operator.ts";
 import costCenterSettings from "../../examples/cost-center/test/verify.config.ts";
 import dnsRecord from "../../examples/dns-record/src/operator.ts";
 import dnsRecordSettings from "../../examples/dns-record/test/verify.config.ts";
 import foo from "../../examples/foo/src/operator.ts";
+import scheduledJob from "../../examples/scheduled-job/src/operator.ts";
+import scheduledJobSettings from "../../examples/scheduled-job/test/verify.config.ts";
 import secretCopy from "../../examples/secret-copy/src/operator.ts";
 import secretCopySettings from "../../examples/secret-copy/test/verify.config.ts";
 import application from "../../operators/application/src/operator.ts";
@@ -29,6 +32,15 @@ const EXAMPLES = [
   { folder: "foo", operator: foo, settings: {}, telling: "drift" },
   { folder: "dns-record", operator: dnsRecord, settings: dnsRecordSettings, telling: "effect" },
   { folder: "cost-center", operator: costCenter, settings: costCenterSettings, telling: "crash" },
+  { folder: "add-on", operator: addOn, settings: {}, telling: "drift" },
+  // No run falls due, so its fields have no effect that verify could see.
+  {
+    folder: "scheduled-job",
+    operator: scheduledJob,
+    settings: scheduledJobSettings,
+    telling: "crash",
+    warns: "effect",
+  },
 ];
 
 // A cluster of their own, since SecretCopy and OpsCheck reach every namespace.
@@ -49,7 +61,7 @@ async function verified(parent: string, { folder, operator, settings }) {
 
 test.concurrent.for(EXAMPLES)("$folder passes verify", async (example, { expect }) => {
   const report = await verified("examples", example);
-  expect(report.warnings).toEqual([]);
+  expect(report.warnings.filter(({ check }) => check !== example.warns)).toEqual([]);
   expect(
     report.passed.map(({ check }) => check),
     String(report),
