@@ -7,7 +7,7 @@ import type { Manifest } from "../inputs/samples.ts";
 import { Skip, Violation } from "../report/verdict.ts";
 import type { Difference } from "../state/compare.ts";
 import { labelOf, type Snapshot, stallOf } from "../state/snapshot.ts";
-import { idOf, type Scenario } from "../trial/scenario.ts";
+import { idOf, type Scenario, skipped } from "../trial/scenario.ts";
 import type { Subject } from "../trial/subject.ts";
 import type { Trial } from "../trial/trial.ts";
 import { longestName, named } from "./names.ts";
@@ -19,6 +19,8 @@ const POD_LABELS = ["spec", "template", "metadata", "labels"];
 const SELECTING = /^(v1|(apps|batch|policy|networking\.k8s\.io)\/v1)$/;
 
 export function neighbours(subject: Subject): Scenario[] {
+  if (subject.comparer.isExempt("neighbours", labelOf(subject.sample.manifest)))
+    return [skipped("neighbours", subject, "all", "The settings exempt the resource from having a neighbour.")];
   const { name } = subject.sample.manifest.metadata;
   const of = (id: string, choose: () => Promise<[string, string]>): Scenario => ({
     check: "neighbours",
