@@ -41,7 +41,7 @@ export async function forecast(cluster: Cluster, slot: Slot, request: ApiRequest
   const { now, stored, writers } = slot;
   if (now && request.verb === "create") throw alreadyExists(request, slot.key.name);
   if (!now && request.verb !== "create" && request.patchType !== "apply") throw notFound(request);
-  if (request.subresource) return { object: workedOut(request, now) };
+  if (request.subresource) return { object: withNewStatus(request, now) };
   if (cluster.stored.isUpgraded(slot.kind))
     return { object: workedOut(request, now), unchecked: "the upgrade changes its CRD, or how it is converted" };
   const isRedefined = cluster.overlay.changed(CustomResourceDefinition, { name: resourceName(slot.kind) })?.stored;
@@ -100,6 +100,14 @@ export function intentOf(object: KubeObject): JsonObject {
   const { status: _status, ...rest } = object as StoredObject;
   const { resourceVersion: _version, generation: _generation, managedFields: _managed, ...metadata } = object.metadata;
   return { ...rest, metadata };
+}
+
+/** Only an apply needs to know who owns a status's fields, and keeping track of that is most of the work. */
+function withNewStatus(request: ApiRequest, now: KubeObject | undefined): KubeObject {
+  if (!now || request.patchType === "apply") return workedOut(request, now);
+  const { managedFields, ...metadata } = now.metadata;
+  const next = workedOut(request, { ...now, metadata });
+  return { ...next, metadata: { ...next.metadata, managedFields } };
 }
 
 function workedOut(asked: ApiRequest, now: KubeObject | undefined): KubeObject {

@@ -1,9 +1,10 @@
 // Reads what a cluster holds, as the new version of the operator would find it: through its new CRDs.
+import { kindId } from "../../cache/caches.ts";
 import type { ApiRequest, Backend } from "../../client/backend.ts";
 import type { Page } from "../../client/client.ts";
 import { hasCode } from "../../client/errors.ts";
 import { isSecret, type Kind, resourceName } from "../../object/kind.ts";
-import type { KubeObject, ObjectKey } from "../../object/metadata.ts";
+import { type KubeObject, keyOf, type ObjectKey } from "../../object/metadata.ts";
 import { isConverted, type Resource } from "../../resource/resource.ts";
 import { pruneAndDefault } from "../../testing/memory/schema.ts";
 import { convertObject } from "../../webhook/conversion/convert.ts";
@@ -23,6 +24,7 @@ export class Stored {
   readonly #backend: Backend;
   readonly #upgrade: Upgrade;
   readonly #secrets: Secrets;
+  readonly #listed = new Map<string, KubeObject>();
 
   constructor(backend: Backend, upgrade: Upgrade, secrets: Secrets) {
     this.#backend = backend;
@@ -51,8 +53,18 @@ export class Stored {
     const kind = this.#servedAs(request.kind);
     if (!kind) return { metadata: { resourceVersion: "" }, items: [] };
     const { keep = (item): KubeObject => item } = request;
-    const upgraded = (item: KubeObject): KubeObject | undefined => keep(this.#upgraded(request, kind, item));
+    const upgraded = (item: KubeObject): KubeObject | undefined => {
+      const object = this.#upgraded(request, kind, item);
+      const kept = keep(object);
+      if (kept && !request.metadataOnly) this.#listed.set(listedId(request, object.metadata), object);
+      return kept;
+    };
     return (await this.send({ ...request, kind, keep: upgraded })) as Page;
+  }
+
+  /** The object as a list by the same user gave it, which may be some time ago. */
+  listed(request: ApiRequest, key: ObjectKey): KubeObject | undefined {
+    return this.#listed.get(listedId(request, key));
   }
 
   send(request: ApiRequest): Promise<unknown> {
@@ -82,4 +94,8 @@ export class Stored {
     const body = pruneAndDefault(kind, { ...converted }, false);
     return { ...body, apiVersion: kind.apiVersion, kind: kind.kind, metadata: converted.metadata };
   }
+}
+
+function listedId({ kind, impersonate = "" }: ApiRequest, key: ObjectKey): string {
+  return `${impersonate}|${kindId(kind)}|${keyOf(key)}`;
 }

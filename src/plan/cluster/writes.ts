@@ -91,14 +91,12 @@ function checkVersion(request: ApiRequest, { now, isChanged }: Slot, version: st
 async function change(cluster: Cluster, step: Step | undefined, slot: Slot, request: ApiRequest): Promise<unknown> {
   const { resourceVersion, ...metadata } = (request.body as { metadata?: MetadataInput }).metadata ?? {};
   const unconditional = resourceVersion ? { ...request, body: { ...(request.body as object), metadata } } : request;
-  let result: Forecast;
-  for (let attempt = 1; ; attempt++) {
-    await refresh(cluster, slot, request);
+  const attempt = async (): Promise<Forecast> => {
     checkVersion(request, slot, resourceVersion);
-    result = await forecast(cluster, slot, unconditional);
-    const isOverSame = result.object.metadata.resourceVersion === slot.stored?.metadata.resourceVersion;
-    if (isOverSame || slot.isChanged || !slot.stored || attempt === ATTEMPTS) break;
-  }
+    return forecast(cluster, slot, unconditional);
+  };
+  const result =
+    (await overListed(cluster, slot, request, attempt)) ?? (await overCurrent(cluster, slot, request, attempt));
   const { now } = slot;
   const next = now && slot.isChanged && !request.subresource ? following(now, result.object) : result.object;
   if (!step) return asAsked(request, next);
@@ -110,6 +108,40 @@ async function change(cluster: Cluster, step: Step | undefined, slot: Slot, requ
   if (!request.subresource) touch.asked = request.body;
   if (!now || differences(telling(now), telling(next)).length > 0) touch.unchecked ??= result.unchecked;
   return asAsked(request, slot.now ?? next);
+}
+
+/**
+ * Saves a request by supposing that the object is as it was listed, or absent if it was not. A dry run's reply has the
+ * version of what is really stored, and none if nothing is. Returns undefined unless that bears the guess out.
+ */
+async function overListed(
+  { stored }: Cluster,
+  slot: Slot,
+  request: ApiRequest,
+  attempt: () => Promise<Forecast>,
+): Promise<Forecast | undefined> {
+  if (slot.isChanged) return undefined;
+  slot.stored = slot.now = stored.listed(request, slot.key);
+  if (!slot.stored && request.subresource) return undefined;
+  const result = await attempt().catch(() => undefined);
+  return result && isOverStored(result, slot) && (slot.stored || !result.unchecked) ? result : undefined;
+}
+
+async function overCurrent(
+  cluster: Cluster,
+  slot: Slot,
+  request: ApiRequest,
+  attempt: () => Promise<Forecast>,
+): Promise<Forecast> {
+  for (let count = 1; ; count++) {
+    await refresh(cluster, slot, request);
+    const result = await attempt();
+    if (isOverStored(result, slot) || slot.isChanged || !slot.stored || count === ATTEMPTS) return result;
+  }
+}
+
+function isOverStored({ object }: Forecast, { stored }: Slot): boolean {
+  return object.metadata.resourceVersion === stored?.metadata.resourceVersion;
 }
 
 /** The server's reply has the stored status, and counts generations from the stored object. */

@@ -6,8 +6,16 @@ import { isImplicitField, propertyOf, type Structural } from "../../resource/sch
 import { builtInShape, METADATA } from "./built-in.ts";
 import { type Shape, UNTYPED } from "./shape.ts";
 
+const customShapes = new WeakMap<Kind, Shape>();
+
 export function shapeOf(kind: Kind): Shape {
   if (isBuiltIn(kind)) return builtInShape(kind);
+  const shape = customShapes.get(kind) ?? customShape(kind);
+  customShapes.set(kind, shape);
+  return shape;
+}
+
+function customShape(kind: Kind): Shape {
   const root = isResource(kind) ? toShape(kind["~definition"].schema) : UNTYPED;
   return { ...root, fields: { ...root.fields, metadata: METADATA } };
 }
