@@ -7,6 +7,13 @@ export function plain(text: string): string {
     .trim();
 }
 
+/** As `plain`, but with every space kept, for a value in a diff. */
+export function verbatim(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
 export function clip(text: string, width: number): string {
   const characters = [...text];
   return characters.length > width ? `${characters.slice(0, Math.max(0, width - 1)).join("")}…` : text;

@@ -78,7 +78,7 @@ function guardSockets(): void {
 function addressIn([first, second]: readonly unknown[]): string {
   if (typeof first !== "object") return typeof second === "string" ? `${second}:${first}` : String(first);
   const { path, host, port } = first as { path?: string; host?: string; port?: number };
-  return port ? `${host ?? "localhost"}:${port}` : String(path);
+  return path || `${host ?? "localhost"}:${port}`;
 }
 
 function guardLookups(): void {

@@ -109,12 +109,12 @@ async function planResources(options: PlanOptions & StageOptions): Promise<Omit<
  * - A resource that never comes to rest may only be writing random values. Those come out otherwise the second time.
  * - The code may have kept the failure of one resource's outside call for the others. Then one of those makes the call.
  *
- * Returns the fields that are random, by object and path.
+ * Returns the fields that are random, by object and path, with their second values.
  */
 async function settleDoubts(
   subjects: readonly Subject[],
   replay: (ids: ReadonlySet<string>) => Promise<Subject[]>,
-): Promise<Set<string>> {
+): Promise<Map<string, unknown>> {
   const lastChanges = (subject: Subject | undefined): Map<string, unknown> =>
     new Map([...(subject?.lastRuns.values() ?? [])].flatMap(({ goesOn, step }) => (goesOn ? [...step.stirred] : [])));
   const hasCalledOutside = ({ trail }: Subject): boolean => trail.hasCalledOutside;
@@ -124,14 +124,14 @@ async function settleDoubts(
   const twins = new Map(again?.map((twin) => [twin.id, twin]));
   // A `setup` that cannot run twice leaves both doubts standing.
   const sharesCalls = (again ?? subjects).some(hasCalledOutside);
-  const generated = new Set<string>();
+  const generated = new Map<string, unknown>();
   for (const subject of whole) {
     const { unknowns } = subject.trail;
     if (sharesCalls) unknowns.add("It may rely on an outside call that was refused to another resource.");
     const others = lastChanges(twins.get(subject.id));
     const restless = `It has not come to rest after ${MOST_PASSES} passes.`;
     for (const [field, value] of lastChanges(subject)) {
-      if (others.has(field) && !isDeepStrictEqual(others.get(field), value)) generated.add(field);
+      if (others.has(field) && !isDeepStrictEqual(others.get(field), value)) generated.set(field, others.get(field));
       else unknowns.add(restless);
     }
     // Another resource that does not rest keeps waking it, or has only just made it.

@@ -256,14 +256,19 @@ test.concurrent("follows an upgrade through its rollouts, and says where it can 
 
 test.concurrent("values that are new in each run give no diff, but steps that never end are not hidden", async () => {
   const { install, plan } = await scene();
-  const version = (time: () => string) => async (_thing, ctx) => {
-    await ctx.apply(Secret, { stringData: { password: randomUUID() } }, { createOnce: true });
-    await ctx.apply(ConfigMap, settings({ run: randomUUID(), at: `made at ${time()}` }));
-  };
+  const version =
+    (time: () => string, setting = "level=info") =>
+    async (_thing, ctx) => {
+      await ctx.apply(Secret, { stringData: { password: randomUUID() } }, { createOnce: true });
+      const file = `# ${randomUUID()} at ${time()}\n${setting}`;
+      await ctx.apply(ConfigMap, settings({ run: randomUUID(), at: `made at ${time()}`, file }));
+    };
+  const now = () => new Date().toISOString().replace(/\.\d+/, "");
   await install(version(() => "2020-01-01T00:00:00Z"));
-  const planned = await plan(version(() => new Date().toISOString().replace(/\.\d+/, "")));
+  const planned = await plan(version(now));
   expect(planned).toMatchObject({ result: "unchanged", changes: [] });
-  expect(planned.warnings).toEqual([expect.stringContaining("data.at"), expect.stringContaining("data.run")]);
+  expect(planned.warnings).toEqual(["at", "file", "run"].map((key) => expect.stringContaining(`data.${key}`)));
+  expect((await plan(version(now, "level=debug"))).changes).toMatchObject([{ fields: [{ path: "data.file" }] }]);
 
   const counting = await plan(async (_thing, ctx) => {
     const { data } = await ctx.get(ConfigMap, "settings");
@@ -323,6 +328,22 @@ test.concurrent("plans a paused resource as resumed, and the cleanup of one that
 
 const { group } = Thing;
 const fields = Thing["~definition"].spec.shape;
+
+test.concurrent("shows the deletion that only a pause holds up", async () => {
+  const { client, plan } = await scene();
+  const metadata = { annotations: { "trimtab.dev/paused": "true" }, finalizers: ["trimtab.dev/paused"] };
+  await client.patch(Thing, "a", { metadata });
+  await client.delete(Thing, "a");
+  expect(actionsOf(await plan(() => {}))).toEqual(["delete Thing a"]);
+});
+
+test.concurrent("the text keeps a change of indentation", async () => {
+  const { install, planAll } = await scene();
+  const version = (file: string) => (_thing, ctx) => void ctx.apply(ConfigMap, { data: { file } });
+  await install(version("a:\n  b: 1"));
+  const text = textOf({ ...(await planAll(version("a:\n    b: 1"))), missingRbac: [], notes: [] });
+  expect(text).toContain('- data.file, line 2: "  b: 1"\n    + data.file, line 2: "    b: 1"');
+});
 
 test.concurrent("uses the defaults and fields of a CRD that is not installed yet", async () => {
   const { install, planAll } = await scene();

@@ -6,7 +6,7 @@ import type { FieldChange } from "../../plan/report/fields.ts";
 import type { PodEffect } from "../../plan/report/pods.ts";
 import type { Findings, ResourcePlan, Summary } from "../../plan/report/verdict.ts";
 import { paint } from "../output.ts";
-import { plain, some } from "../text.ts";
+import { plain, some, verbatim } from "../text.ts";
 import type { Report } from "./upgrade.ts";
 
 type Colour = "green" | "yellow" | "red" | "dim";
@@ -96,12 +96,12 @@ function block(entries: readonly Entry[], whose: string): string {
   const total = (effect: keyof PodEffect): number => entries.reduce((sum, { pods }) => sum + (pods?.[effect] ?? 0), 0);
   const pods = podPhrases(total("restart"), total("stop"), total("outdated")).join(", ");
   const title = paint(colour, plain(heading)) + (pods && `: ${paint("bold", pods)}`);
-  return [title, ...details.map(plain), paint("dim", plain(whose))].join("\n    ");
+  return [title, ...details.map(verbatim), paint("dim", plain(whose))].join("\n    ");
 }
 
 function entriesOf(findings: Findings): Entry[] {
   const each = (texts: readonly string[], colour: Colour, heading: string): Entry[] =>
-    texts.map((text) => ({ colour, heading, details: [text] }));
+    texts.map((text) => ({ colour, heading, details: [plain(text)] }));
   return [
     ...findings.changes.map(changeEntry),
     ...findings.refusals.flatMap((refusal) => each([refusal.message], "red", `! refused: ${titleOf(refusal)}`)),

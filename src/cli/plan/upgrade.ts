@@ -55,12 +55,17 @@ export async function planUpgrade(operator: OperatorDefinition, request: Request
         notes.push(
           `RBAC is not checked: ${deployment ? "you may not create SubjectAccessReviews" : "no Deployment of the operator was found"}.`,
         );
+      const isNarrowed = request.target ?? request.namespace ?? request.selector;
+      if (isNarrowed)
+        notes.push(
+          "Other resources are taken to stay as they are. Only a plan of all shows how they affect each other.",
+        );
       const install = { missingRbac: missing ?? [], notes };
       try {
         const { timeout: timeoutMs } = request;
         const plan = await planOperator({ operator, config, flags, namespace, timeoutMs, isChosen, onProgress });
         // A mistyped name must not pass for an upgrade that changes nothing.
-        if (plan.resources.length === 0 && (request.target ?? request.namespace ?? request.selector))
+        if (plan.resources.length === 0 && isNarrowed)
           throw new PlanFailure("No resource matches. Check the name, --namespace and --selector.", plan.crds);
         return { ...install, ...plan };
       } catch (error) {

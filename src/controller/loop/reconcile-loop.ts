@@ -245,7 +245,9 @@ export class ReconcileLoop {
   #takeSteps(run: Run): Promise<Ending> {
     const { definition, env } = this.#controller;
     if (run.memory.isPaused) return stayPaused(run, this.#wakerOf(run.key, "another controller's run ended"));
-    const ending = isResuming(run) && !env.ignoresPauses ? resume(run) : takeSteps(run);
+    // In a plan, taking the marks of a pause away is no change, unless that lets a deletion go on.
+    const keepsMarks = env.ignoresPauses && !run.resource.metadata.deletionTimestamp;
+    const ending = isResuming(run) && !keepsMarks ? resume(run) : takeSteps(run);
     if (definition.pausing !== false && definition.status !== "ready")
       env.runsUnderWay?.add(
         run.resource.metadata.uid,

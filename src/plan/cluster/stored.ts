@@ -64,7 +64,9 @@ export class Stored {
 
   /** The object as a list by the same user gave it, which may be some time ago. */
   listed(request: ApiRequest, key: ObjectKey): KubeObject | undefined {
-    return this.#listed.get(listedId(request, key));
+    const object = this.#listed.get(listedId(request, key));
+    // The items of a built-in kind's list do not say what they are.
+    return object && { ...object, apiVersion: request.kind.apiVersion, kind: request.kind.kind };
   }
 
   send(request: ApiRequest): Promise<unknown> {

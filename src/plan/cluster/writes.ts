@@ -11,7 +11,8 @@ import type { KubeObject, MetadataInput } from "../../object/metadata.ts";
 import { conflict, notFound } from "../../testing/memory/refusals.ts";
 import type { StoredObject } from "../../testing/memory/store.ts";
 import { checkUid, generatedName } from "../../testing/memory/writes.ts";
-import { differences, isOnlyLater, telling } from "../report/fields.ts";
+import { differences, telling } from "../report/fields.ts";
+import { isRegenerated } from "../report/generated.ts";
 import type { Step, Touch } from "../trail.ts";
 import { type Cluster, type Forecast, forecast, intentOf, writerOf } from "./forecast.ts";
 import { asAsked, type Overlay, type Slot, specOf } from "./overlay.ts";
@@ -189,7 +190,7 @@ function record({ overlay }: Cluster, step: Step, slot: Slot, next: KubeObject |
   const withStatus = (object: KubeObject | undefined): unknown =>
     object && { ...telling(object), status: (object as StoredObject).status };
   for (const field of differences(withStatus(previous), withStatus(next))) {
-    if (isOnlyLater(field)) continue;
+    if (isRegenerated(field)) continue;
     step.stirred.set(`${slot.id} ${field.path}`, field.after);
     step.hasChangedObjects ||= !/^status\b/.test(field.path);
   }

@@ -4,7 +4,8 @@ import { MARKER_ANNOTATION, markerOf, OWNER_LABEL } from "../../controller/child
 import { isSecret, resourceName } from "../../object/kind.ts";
 import { controllerOf, type KubeObject, keyOf } from "../../object/metadata.ts";
 import type { Spot, Touch, Trail } from "../trail.ts";
-import { differences, type FieldChange, fieldPath, isOnlyLater, telling } from "./fields.ts";
+import { differences, type FieldChange, fieldPath, telling } from "./fields.ts";
+import { isRegenerated } from "./generated.ts";
 import { type PodEffect, podEffectOf } from "./pods.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -29,8 +30,8 @@ export interface ObjectChange extends ObjectName {
 
 export interface Lens {
   readonly secrets: Secrets;
-  /** The fields, by object and path, that get another value in every run. */
-  readonly generated: ReadonlySet<string>;
+  /** The fields, by object and path, that get another value in every run, each with its value in a second plan. */
+  readonly generated: ReadonlyMap<string, unknown>;
   /** The kinds, by `resourceName`, that this operator has admission webhooks for. */
   readonly admitted: ReadonlySet<string>;
 }
@@ -59,7 +60,8 @@ export function changesOn(
     const action = actionOf(touch, resource);
     if (!action) return [];
     const fields = fieldsOf(spot, touch, action).flatMap((field) => {
-      const isRestless = lens.generated.has(`${spot.id} ${field.path}`) || isOnlyLater(field);
+      const again = lens.generated.get(`${spot.id} ${field.path}`);
+      const isRestless = isRegenerated(field, again) || (again !== undefined && field.before === undefined);
       if (!isRestless) return lens.secrets.inField(field, isSecret(spot.kind));
       // A new field, a new password and a restart are real, however often they happen.
       if (field.before === undefined || isSecret(spot.kind) || /^spec\.template\b/.test(field.path))

@@ -18,8 +18,6 @@ export interface FieldChange {
 
 const BOOKKEEPING = [APPLIED_ANNOTATION, DECLARED_ANNOTATION, "deployment.kubernetes.io/revision"];
 const BOOKKEEPING_PREFIXES = [SHARED_ANNOTATION_PREFIX, INVENTORY_PREFIX];
-/** RFC 3339, or the seconds or milliseconds since 1970. */
-const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)|\b\d{10}(?:\d{3})?\b/g;
 
 /** The object without its status, and without the bookkeeping that changes along with any other field. */
 export function telling(object: KubeObject): JsonObject {
@@ -72,16 +70,4 @@ function listDifferences(before: JsonObject[], after: JsonObject[], path: string
   });
   const order = [[...old.keys()].filter((key) => current.has(key)), [...current.keys()].filter((key) => old.has(key))];
   return [...items, ...differences(order[0], order[1], `${path} (order)`)];
-}
-
-/** Whether the two values differ only in a time, which is now in the second. */
-export function isOnlyLater({ before, after }: FieldChange): boolean {
-  if (before === undefined || typeof after === "object" || after === undefined) return false;
-  const [old, current] = [String(before), String(after)];
-  return old.replace(TIME, "") === current.replace(TIME, "") && (current.match(TIME) ?? []).some(isWithinPlan);
-}
-
-function isWithinPlan(text: string): boolean {
-  const time = /^\d+$/.test(text) ? Number(text.padEnd(13, "0")) : Date.parse(text);
-  return time >= performance.timeOrigin - 1000 && time <= Date.now() + 1000;
 }

@@ -17,10 +17,16 @@ const SENSITIVE =
   /(?:passw(?:or)?d|pass|token|secret|credentials?|(?:private|api|access|secret)[-_.]?key)(?:"\]|\]\.value)?$/i;
 const HOLDS_TEXT = /^(?:data|binaryData)\b|\benv\[.*\]\.value$/;
 const LOGIN_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/@]+(?=@)/g;
+/** V8 quotes a piece of the text, too short to recognise. */
+const QUOTED_BY_PARSER = /(?<=Unexpected token )'.', .{0,60}(?= is not valid JSON)/gs;
+/** Quoting, escaping and indenting change everything in a value but its letters and digits: its skeleton. */
+const ESCAPE_OR_LETTER = /%[\da-f]{2}|\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt])|&#?\w{2,6};|([a-z\d])/gi;
+const SHORTEST_SKELETON = 8;
 
 export class Secrets {
   readonly #known = new Set<string>();
   readonly #byPrefix = new MultiMap<string, string>();
+  readonly #skeletonsByPrefix = new MultiMap<string, string>();
 
   /** Takes a Secret, or a patch of one. */
   learn(secret: unknown): void {
@@ -33,6 +39,8 @@ export class Secrets {
   }
 
   #add(value: string): void {
+    const { letters } = skeletonOf(value);
+    if (letters.length >= SHORTEST_SKELETON) this.#skeletonsByPrefix.add(letters.slice(0, PREFIX), letters);
     // The code may take one line of a file, or the password of a URL.
     const parts = value.split(/[\s"'=:@,;{}&?]+/).filter(looksRandom);
     for (const text of new Set([value, value.trim(), ...parts])) {
@@ -50,10 +58,12 @@ export class Secrets {
   reveal(name: string): void {
     this.#known.delete(name);
     this.#byPrefix.delete(name.slice(0, PREFIX), name);
+    const { letters } = skeletonOf(name);
+    this.#skeletonsByPrefix.delete(letters.slice(0, PREFIX), letters);
   }
 
   inMessage(text: string): string {
-    return this.#masked(text, PREFIX, new Set());
+    return this.#masked(text.replace(QUOTED_BY_PARSER, HIDDEN), PREFIX, new Set());
   }
 
   inName(text: string): string {
@@ -86,22 +96,46 @@ export class Secrets {
   }
 
   #masked(text: string, shortest: number, found: Set<string>): string {
+    const ends = new Map<number, number>();
+    const hide = (value: string, start: number, end: number): void => {
+      if (value.length < shortest) return;
+      ends.set(start, Math.max(end, ends.get(start) ?? 0));
+      found.add(value);
+    };
+    for (const [value, at] of occurrences(text, this.#byPrefix)) {
+      const neighbours = (text[at - 1] ?? "") + (text[at + value.length] ?? "");
+      if (value.length >= SHORTEST_WITHIN_A_WORD || !/[a-z\d]/i.test(neighbours)) hide(value, at, at + value.length);
+    }
+    const { letters, places } = skeletonOf(text);
+    for (const [value, at] of occurrences(letters, this.#skeletonsByPrefix))
+      hide(value, places[at] as number, (places[at + value.length - 1] as number) + 1);
+
     let result = "";
-    // Values may overlap, so each position is tried, also inside one that has been found.
     let hiddenUntil = 0;
     for (let at = 0; at < text.length; at++) {
-      for (const value of this.#byPrefix.get(text.slice(at, at + PREFIX))) {
-        if (value.length < shortest || !text.startsWith(value, at)) continue;
-        const neighbours = (text[at - 1] ?? "") + (text[at + value.length] ?? "");
-        if (value.length < SHORTEST_WITHIN_A_WORD && /[a-z\d]/i.test(neighbours)) continue;
-        if (at >= hiddenUntil) result += HIDDEN;
-        hiddenUntil = Math.max(hiddenUntil, at + value.length);
-        found.add(value);
-      }
-      if (at >= hiddenUntil) result += text[at];
+      if (at >= hiddenUntil) result += ends.has(at) ? HIDDEN : text[at];
+      hiddenUntil = Math.max(hiddenUntil, ends.get(at) ?? 0);
     }
     return result.replace(LOGIN_IN_URL, HIDDEN);
   }
+}
+
+/** Values may overlap, so each position is tried, also inside one that has been found. */
+function* occurrences(text: string, byPrefix: MultiMap<string, string>): Generator<[value: string, at: number]> {
+  for (let at = 0; at < text.length; at++)
+    for (const value of byPrefix.get(text.slice(at, at + PREFIX))) if (text.startsWith(value, at)) yield [value, at];
+}
+
+/** `places` says where in the text each letter is. */
+function skeletonOf(text: string): { letters: string; places: number[] } {
+  const places: number[] = [];
+  let letters = "";
+  for (const { 1: letter, index } of text.matchAll(ESCAPE_OR_LETTER)) {
+    if (!letter) continue;
+    letters += letter;
+    places.push(index);
+  }
+  return { letters, places };
 }
 
 function isText(value: unknown): value is string {
