@@ -73,6 +73,7 @@ test("scheduled-job converts, defaults and validates a v2 CronJob", async ({ onT
       successfulJobsHistoryLimit: 3,
     });
     await expect(create({ hour: "24" })).rejects.toThrow(/spec\.schedule.*24/);
+    await expect(create({ hour: 6 })).rejects.toThrow(/spec\.schedule\.hour.*must be of type string/);
   });
 });
 

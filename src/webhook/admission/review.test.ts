@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { damaged, fuzzing } from "../../../test/support/fuzz.ts";
 import { silentLogger } from "../../base/logger.ts";
 import { ConfigMap } from "../../kinds/core.ts";
+import { convertObject } from "../conversion/convert.ts";
 import { hooksOf } from "./hooks.ts";
 import { answerAdmissionReview } from "./review.ts";
 
@@ -22,8 +23,8 @@ const bus = (spec, metadata = {}) => ({
   spec,
 });
 
-async function ask(action, options, request) {
-  const [hook] = hooksOf(defineOperator({ name: "op", webhooks: [defineWebhook(Bus, options)] })["~definition"]);
+async function ask(action, options, request, kind = Bus) {
+  const [hook] = hooksOf(defineOperator({ name: "op", webhooks: [defineWebhook(kind, options)] })["~definition"]);
   const parts = { deps: Promise.resolve(), client: memoryClient(), log: silentLogger };
   const review = { request: { uid: "1", operation: request.oldObject ? "UPDATE" : "CREATE", ...request } };
   return (await answerAdmissionReview(action, hook, parts, review, new AbortController().signal)).response;
@@ -38,6 +39,29 @@ test("unknown fields stay with their list item when a default moves it", async (
   );
   const patched = jsonPatch.applyPatch(structuredClone(object), JSON.parse(atob(patch))).newDocument;
   expect(patched.spec).toEqual({ stops: [{ name: "a" }, { name: "b", shelter: true }], livery: "red", seats: 4 });
+});
+
+test("a value of the wrong type in another version gets no patch, so that the API server still sees it", async () => {
+  const Tram = defineResource({
+    ...names,
+    kind: "Tram",
+    spec: z.object({ line: z.string(), seats: z.int().optional() }),
+    versions: {
+      v2: {
+        spec: z.object({ line: z.object({ colour: z.string(), note: z.string().optional() }) }),
+        toHub: ({ spec }) => ({ spec: { line: `${spec.line.colour}` } }),
+        fromHub: ({ spec }) => ({ spec: { line: { colour: spec.line } } }),
+      },
+    },
+  });
+  const isPatched = async (line) => {
+    const sent = { ...bus({ line }), apiVersion: `${names.group}/v2`, kind: "Tram" };
+    const request = { object: convertObject(Tram, sent, Tram.apiVersion), requestKind: { version: "v2" } };
+    const options = { default: (draft) => Object.assign(draft.spec, { seats: 40 }) };
+    return "patch" in (await ask("mutate", options, request, Tram));
+  };
+  const lines = [{ colour: "red", note: "kept" }, { colour: 6 }, { colour: ["red"] }, "red"];
+  expect(await Promise.all(lines.map(isPatched))).toEqual([true, false, false, false]);
 });
 
 test("a metadata-only update is neither defaulted nor validated", async () => {

@@ -12,6 +12,7 @@ import type { KubeObject } from "../../object/metadata.ts";
 import { matchesLabels } from "../../object/selector.ts";
 import type { Problem } from "../../resource/parse.ts";
 import { isResource } from "../../resource/resource.ts";
+import { wasMistyped } from "../conversion/convert.ts";
 import type { AdmissionContext } from "../define-webhook.ts";
 import { BadRequest } from "../server.ts";
 import { draftOf, judge, parsed } from "./functions.ts";
@@ -27,6 +28,7 @@ const Review = z.object({
     .object({
       uid: z.string(),
       operation: z.enum(["CREATE", "UPDATE", "DELETE"]),
+      requestKind: z.object({ version: z.string() }).nullish(),
       subResource: z.string().optional(),
       name: z.string().optional(),
       namespace: z.string().optional(),
@@ -94,7 +96,7 @@ async function respond(
       if (operation === "DELETE") await validateDelete(call, old as KubeObject);
       else if (request.subResource === "scale") await validateScale(call, parts.client, request);
       else if (old && !changesContent(object, old) && !relabelsForeign(hook, object, old)) return;
-      else if (action === "mutate") patch = await defaultsFor(call, object);
+      else if (action === "mutate") patch = await defaultsFor(call, object, request.requestKind?.version);
       else await validateWrite(call, object, old);
     });
     const warnings = given.map(asWarning);
@@ -132,10 +134,12 @@ function relabelsForeign({ kind }: Hook, { metadata }: KubeObject, { metadata: o
   return !isDeepStrictEqual([metadata.labels, metadata.annotations], [old.labels, old.annotations]);
 }
 
-async function defaultsFor({ hook, ctx, deps }: Call, given: KubeObject): Promise<unknown[]> {
+async function defaultsFor({ hook, ctx, deps }: Call, given: KubeObject, sentAs?: string): Promise<unknown[]> {
   const { object, problems } = parsed(hook.kind, given);
   // The API server checks types only after this, and will refuse it then. It has not generated a name yet either.
   if (problems.some((problem) => problem.malformed && !isOfName(problem))) return [];
+  // Without a patch, it checks the object as it was sent, and not what the converters made of it.
+  if (isResource(hook.kind) && wasMistyped(hook.kind, given, sentAs)) return [];
   const draft = draftOf(given, object);
   await hook.default?.(draft, ctx, deps);
   return patchBetween(given, jsonCopy(draft));

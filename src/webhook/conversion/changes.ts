@@ -84,6 +84,12 @@ export function withChanges(base: Body, changes: readonly Change[], schema: Stru
   return patched(jsonCopy(base), changes, schema, 0) as Body;
 }
 
+/** Whether `withChanges` would leave out some of the value, because the schema has no place for its type. */
+export function isMistyped({ path, value }: Change, root: Structural): boolean {
+  const schema = path.reduce((at, step) => (typeof step === "string" ? fieldOf(at, step) : at.items) ?? ANY, root);
+  return value !== undefined && differences(conform(value, schema), value).length > 0;
+}
+
 function patched(current: unknown, changes: readonly Change[], schema: Structural, depth: number): unknown {
   const here = changes.filter(({ path }) => path.length === depth);
   const replacement = here.find(({ order }) => !order);

@@ -6,7 +6,7 @@ import { groupOf } from "../../object/kind.ts";
 import { keyOf, type MetadataInput } from "../../object/metadata.ts";
 import { type Resource, type VersionDefinition, versionsOf } from "../../resource/resource.ts";
 import { settle } from "../../resource/schema/settle.ts";
-import { type Change, changesBetween, differences, withChanges } from "./changes.ts";
+import { type Change, changesBetween, differences, isMistyped, withChanges } from "./changes.ts";
 import { markedTooLarge, readStash, type Stash, withStash } from "./stash.ts";
 import { type Body, carryOver, convertBody, withEmptiedKept } from "./step.ts";
 
@@ -55,6 +55,15 @@ export function convertObject<T extends Convertible>(resource: Resource, object:
   const annotations = Object.keys(all).length > 0 ? all : undefined;
   const head = metadata || annotations ? { metadata: jsonCopy({ ...metadata, annotations }) } : {};
   return { ...rest, apiVersion: desiredApiVersion, ...head, ...body } as Convertible as T;
+}
+
+/** Whether the object had a value of the wrong type before it was converted from that version. Converting back loses it. */
+export function wasMistyped(resource: Resource, { metadata }: Convertible, version: string | undefined): boolean {
+  const versions = versionsOf(resource);
+  const source = versions.slice(1).find(({ name }) => name === version);
+  if (!source) return false;
+  const { stash } = readStash(metadata?.annotations as Record<string, string> | undefined, versions);
+  return (stash.get(source.name) ?? []).some((change) => isMistyped(change, source.schema));
 }
 
 function versionNamed(resource: Resource, versions: VersionDefinition[], apiVersion: string): VersionDefinition {
