@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { connectionTo, memoryCluster, reconciling } from "../../../test/support/reconciling.ts";
 import { Thing } from "../../../test/support/things.ts";
 import { ConfigMap, Secret } from "../../kinds/core.ts";
+import { inMemory } from "../../testing/in-memory.ts";
 import { defineController } from "../define-controller.ts";
 
 const moving = defineController(Thing, {
@@ -77,4 +78,22 @@ test("prune goes ahead once a failed apply has been repeated with success, or a 
   const { run } = await reconciling(controller, backend);
   await client.create(Thing, { metadata: { name: "a" } });
   expect((await run("a"))?.outcome).toEqual({ type: "done" });
+});
+
+test("in memory, a clock in the future does not make an orphan look restored", async () => {
+  const things = defineController(Thing, {
+    owns: [ConfigMap],
+    async reconcile({ metadata }, ctx) {
+      await ctx.apply(ConfigMap, { metadata: { name: metadata.uid } });
+      await ctx.prune();
+    },
+  });
+  const { client, clock, reconcile } = inMemory(things);
+  clock.set("2999-01-01T00:00:00Z");
+  for (const _life of [1, 2]) {
+    await client.create(Thing, { metadata: { name: "a" }, spec: {} });
+    await reconcile("a");
+    await client.delete(Thing, "a", { propagationPolicy: "Orphan" });
+  }
+  expect(await client.list(ConfigMap)).toHaveLength(2);
 });

@@ -3,7 +3,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ApiRequest } from "../../client/backend.ts";
 import { ApiError } from "../../client/errors.ts";
-import { timestamp } from "../../object/conditions.ts";
 import { isBuiltIn } from "../../object/kind.ts";
 import type { ManagedFields } from "../../object/metadata.ts";
 import { hasStatus } from "./built-in.ts";
@@ -23,14 +22,19 @@ const NEVER_OWNED = new Set([
 ]);
 
 /** `next`, with the request's manager owning what it changed. `live` is absent from a creation. */
-export function trackUpdate(request: ApiRequest, live: StoredObject | undefined, next: StoredObject): StoredObject {
+export function trackUpdate(
+  request: ApiRequest,
+  live: StoredObject | undefined,
+  next: StoredObject,
+  now: string,
+): StoredObject {
   // A write may rewrite the entries, as when fields are moved from one manager to another; `[{}]` clears them.
   const rewrites = !request.subresource && next.metadata.managedFields?.length;
   const managers = managersOf(rewrites ? next : live).filter(({ fields }) => fields.size > 0);
   if (live && managers.length === 0) return withMetadata(next, { managedFields: undefined });
   const { changed, removed } = compare(live ?? blank(request), next, shapeOf(request.kind));
   const taken = ownable(request, changed);
-  const self = identity(request, "Update");
+  const self = identity(request, "Update", now);
   const remaining = release(managers, new Set([...taken, ...ownable(request, removed)]));
   if (taken.size === 0) return withManagers(next, remaining);
   const fields = new Set([...(remaining.find((other) => isSame(other, self))?.fields ?? []), ...taken]);
@@ -42,14 +46,15 @@ export function serverSideApply(
   request: ApiRequest,
   live: StoredObject | undefined,
   applied: StoredObject,
+  now: string,
 ): StoredObject {
   const shape = shapeOf(request.kind);
   const problems = applyProblems(applied, shape);
   if (problems.length > 0) {
     throw new ApiError(request, { code: 500, message: `failed to create typed patch object: ${problems.join("; ")}` });
   }
-  const self = identity(request, "Apply");
-  const managers = live && !live.metadata.managedFields ? [firstManager(request, live)] : managersOf(live);
+  const self = identity(request, "Apply", now);
+  const managers = live && !live.metadata.managedFields ? [firstManager(request, live, now)] : managersOf(live);
   const previous = managers.find((other) => isSame(other, self));
   const others = managers.filter((other) => other !== previous);
 
@@ -93,9 +98,9 @@ function blank({ kind }: ApiRequest): object {
 }
 
 /** An object that has no managers is not tracked until its first apply, which gives what is there to this one. */
-function firstManager(request: ApiRequest, live: StoredObject): Manager {
+function firstManager(request: ApiRequest, live: StoredObject, now: string): Manager {
   const fields = ownable(request, compare(blank(request), live, shapeOf(request.kind)).changed);
-  return { ...identity(request, "Update"), manager: "before-first-apply", fields };
+  return { ...identity(request, "Update", now), manager: "before-first-apply", fields };
 }
 
 function ownable({ kind, subresource }: ApiRequest, fields: Iterable<string>): FieldSet {
@@ -104,9 +109,9 @@ function ownable({ kind, subresource }: ApiRequest, fields: Iterable<string>): F
   return only(fields, (path) => !NEVER_OWNED.has(path) && !(hasStatus(kind) && isWithin(path, ignored)));
 }
 
-function identity({ query, kind, subresource }: ApiRequest, operation: string): Omit<Manager, "fields"> {
+function identity({ query, kind, subresource }: ApiRequest, operation: string, time: string): Omit<Manager, "fields"> {
   const manager = String(query?.fieldManager ?? "trimtab");
-  return { manager, operation, apiVersion: kind.apiVersion, subresource, time: timestamp() };
+  return { manager, operation, apiVersion: kind.apiVersion, subresource, time };
 }
 
 function isSame(a: Omit<Manager, "fields">, b: Omit<Manager, "fields">): boolean {

@@ -26,7 +26,7 @@ export function create(store: Store, request: ApiRequest): StoredObject {
   if (object.metadata.resourceVersion) {
     throw new ApiError(request, { code: 500, message: "resourceVersion should not be set on objects to be created" });
   }
-  return insert(store, request, trackUpdate(request, undefined, object));
+  return insert(store, request, trackUpdate(request, undefined, object, store.timestamp));
 }
 
 export function update(store: Store, request: ApiRequest, live: StoredObject): StoredObject {
@@ -37,12 +37,12 @@ export function update(store: Store, request: ApiRequest, live: StoredObject): S
     const cause = { field: "metadata.resourceVersion", reason: "FieldValueInvalid", message };
     throw invalid(request, live.metadata.name, [cause]);
   }
-  return replace(store, request, live, trackUpdate(request, live, object));
+  return replace(store, request, live, trackUpdate(request, live, object, store.timestamp));
 }
 
 export function patch(store: Store, request: ApiRequest, live: StoredObject): StoredObject {
   const object = normalize(request.kind, patched(request, live) as StoredObject);
-  return replace(store, request, live, trackUpdate(request, live, object));
+  return replace(store, request, live, trackUpdate(request, live, object, store.timestamp));
 }
 
 export function apply(store: Store, request: ApiRequest, live: StoredObject | undefined): StoredObject {
@@ -54,7 +54,7 @@ export function apply(store: Store, request: ApiRequest, live: StoredObject | un
     throw conflict(request, `uid mismatch: the provided object specified UID ${uid}, and no existing object was found`);
   }
   // Unlike other writes, an apply does not drop a custom resource's nulls, so they fail validation.
-  const object = normalize(request.kind, serverSideApply(request, live, applied), { keepNulls: true });
+  const object = normalize(request.kind, serverSideApply(request, live, applied, store.timestamp), { keepNulls: true });
   return live ? replace(store, request, live, object) : insert(store, request, object);
 }
 
