@@ -94,7 +94,7 @@ describe.skipIf(lacks("Go on PATH", "go", "version"))("a command", { concurrent:
     expect(report.coverage).toMatchObject({ children: ["Deployment", "Service"], remarks: [] });
     expect(report.passed, String(report)).toHaveLength(2);
     // It knows only rollouts that are under way.
-    expect(report.coverage.gaps).toContain("readiness was never reached by app-000001");
+    expect(String(report)).toContain("readiness was never reached by app-000001 (");
   });
 
   test("the kopf peer, which watches no child, does not bring one back", async () => {

@@ -49,7 +49,9 @@ async function sideBySide(subject: Subject, [name, otherName]: [string, string],
     const [trial, other] = [host.about(named(subject, name)), host.about(second)];
     await trial.create();
     const alone = await trial.rest();
-    if (troubleOf(trial, alone, alone.children)) throw new Skip("Under this name even one resource does not work.");
+    const why = troubleOf(trial, alone, alone.children);
+    if (why)
+      throw new Skip(`Under this name even one resource does not work, which \`names\` judges. ${why.slice(0, 160)}`);
     const isFirsts = (child: KubeObject): boolean => alone.children.some((own) => labelOf(own) === labelOf(child));
     await other.create();
     // The author's invariants speak of one resource.

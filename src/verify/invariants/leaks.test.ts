@@ -14,6 +14,18 @@ test.for([VALUE, btoa(VALUE), encodeURIComponent(VALUE)])("finds %s, and does no
   expect(leaks({ given: [secret({ anything: VALUE })], log })).toEqual(["+ the log: Connecting with <secret> now"]);
 });
 
+test.for(["bot:", "bots:", "robot:"])("finds a value that was encoded together with %s", (user) => {
+  const log = [`Basic ${btoa(user + VALUE)}`];
+  expect(leaks({ given: [secret({ password: VALUE })], log })).toEqual([expect.stringContaining("<secret>")]);
+});
+
+test.for([`{"user":"bot","pass":"inner-w0rd"}`, "host=db password=inner-w0rd", "smtp://bot:inner-w0rd@relay"])(
+  "finds the password that was taken out of %s",
+  (file) => {
+    expect(leaks({ given: [secret({ file })], log: ["With inner-w0rd"] })).toEqual(["+ the log: With <secret>"]);
+  },
+);
+
 test("of a Secret that the operator makes, only the credentials count", () => {
   const url = "postgres://app:hunter2@db/app";
   const made = secret({ password: VALUE, url, host: "db.shop.svc", sslmode: "verify-full", pool: "transaction-2" });

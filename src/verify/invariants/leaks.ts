@@ -24,6 +24,8 @@ const CREDENTIAL_KEY = /pass|pwd|token|secret|key|credential/i;
 /** Secrets often hold the rest of a connection's details too. */
 const PUBLIC_KEY = /user(name)?$|host|port$|name$|id$|database|public|\.pub$|\.crt$|cert|region|endpoint|mode$|type$/i;
 const URL_WITH_PASSWORD = /:\/\/[^/@]*:[^/@]+@/;
+/** In a file or a connection string, from which the operator may take only that. */
+const PASSWORD_INSIDE = /(?:pass(?:w(?:or)?d)?|pwd|token)["']? ?[=:] ?["']?([^\s"',;&]+)|:\/\/[^/@:]*:([^/@]+)@/gi;
 const MOST_SHOWN = 240;
 
 /** Any key of the user's Secret may be a credential. Of one that the operator makes, only those named so. */
@@ -50,16 +52,23 @@ export function leaksOf({ traffic, log }: Lane, given: readonly Manifest[], comp
   const values = [
     ...given.filter(isSecret).flatMap((secret) => valuesOf(secret, true)),
     ...traffic.written.filter(isSecret).flatMap((secret) => valuesOf(secret, false)),
-  ].filter(
-    ({ secret, key, text }) =>
-      isDistinctive(text) && !open.includes(text) && !comparer.isExempt("secrets", secret, `data.${key}`),
-  );
+  ]
+    .flatMap(withPasswordsInside)
+    .filter(
+      ({ secret, key, text }) =>
+        isDistinctive(text) && !open.includes(text) && !comparer.isExempt("secrets", secret, `data.${key}`),
+    );
   const objects = traffic.written.filter((object) => !isSecret(object));
   const writings = [
     ...objects.map((content) => ({ place: content.kind === "Event" ? "an Event" : labelOf(content), content })),
     ...log.map((content) => ({ place: "the log", content })),
   ];
   return leaksIn(writings, values, comparer);
+}
+
+function withPasswordsInside(value: SecretValue): SecretValue[] {
+  const inside = [...value.text.matchAll(PASSWORD_INSIDE)].map(([, named, inUrl]) => (named ?? inUrl) as string);
+  return [value, ...inside.map((text) => ({ ...value, text }))];
 }
 
 function leaksIn(writings: readonly Writing[], values: readonly SecretValue[], comparer: Comparer): Violation[] {
@@ -84,6 +93,9 @@ function leaksIn(writings: readonly Writing[], values: readonly SecretValue[], c
 }
 
 function formsOf(text: string): string[] {
-  const base64 = Buffer.from(text).toString("base64");
-  return [...new Set([text, base64, encodeURIComponent(text), JSON.stringify(text).slice(1, -1)])];
+  const bytes = Buffer.from(text);
+  // Encoded with other text, as in a Basic header, it can start at any place in a group of three bytes.
+  const inGroups = [0, 1, 2].map((start) => bytes.subarray(start, bytes.length - ((bytes.length - start) % 3)));
+  const base64 = [bytes, ...inGroups].map((part) => part.toString("base64"));
+  return [...new Set([text, ...base64, encodeURIComponent(text), JSON.stringify(text).slice(1, -1)])];
 }

@@ -7,6 +7,7 @@ import { propertyOf, type Structural } from "../../resource/schema/structural.ts
 import type { Crd } from "../inputs/crds.ts";
 import { zodOf } from "../inputs/open-api.ts";
 import type { OperatorCommand, VerifyOptions } from "../options.ts";
+import { assertReadyFields } from "../state/readiness.ts";
 import { buildEnvironment } from "./command-environment.ts";
 import { startCommand } from "./command-process.ts";
 import type { Installation, OperatorFacts, Reconciled } from "./facts.ts";
@@ -15,7 +16,7 @@ import { grant, readRights } from "./rights.ts";
 export async function factsOfCommand(
   { command, rbac }: OperatorCommand,
   crds: readonly Crd[],
-  { args = [], env, bundle, deps }: VerifyOptions,
+  { args = [], env, bundle, deps, ready }: VerifyOptions,
 ): Promise<OperatorFacts> {
   if (typeof command !== "string" || command.trim() === "")
     throw new UsageError("Give the result of defineOperator, or the command that starts the operator.");
@@ -23,6 +24,10 @@ export async function factsOfCommand(
   if (crds.length === 0) throw new UsageError("Give the operator's CRDs too, as in --crds config/crd.");
   const rights = await readRights(rbac);
   const reconciled = crds.flatMap(versionsOf);
+  assertReadyFields(
+    ready,
+    reconciled.flatMap(({ schema }) => schema ?? []),
+  );
   const kinds = reconciled.map(({ kind }) => kind);
   return {
     name: crds[0]?.spec.group as string,

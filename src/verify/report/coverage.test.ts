@@ -9,7 +9,10 @@ const WRITE = { verb: "update", resource: "notes", query: {}, code: 200 };
 
 function reportOf({ children = [{ kind: "Secret" }], requests = [WRITE], ready = "True", ...more }) {
   const sample = { id: "memo", manifest: { spec: 1 } };
-  const resource = { metadata: {}, status: { conditions: [{ type: "Ready", status: ready }] } };
+  const resource = {
+    metadata: {},
+    status: { conditions: [{ type: "Ready", status: ready, reason: "Why", message: "so" }] },
+  };
   const life = { blank: {}, create: { snapshot: { resource, children }, requests } };
   const readiness = new Readiness(undefined, true);
   const subject = { sample, life, readiness, changed: { spec: 2 }, specs: { omitted: 0 }, ...more.subject };
@@ -31,7 +34,11 @@ test("a full run says what it covered, and what not", () => {
 test.for([
   ["no child was seen for memo", { children: [] }],
   ["no edit that changes a child was found for memo", { subject: { changed: undefined } }],
-  ["readiness was never reached by memo", { ready: "False" }],
+  ["readiness was never reached by memo (Why: so)", { ready: "False" }],
+  [
+    "the operator tried to create what the cluster does not serve: pages.example.com",
+    { requests: [WRITE, { ...WRITE, verb: "create", resource: "pages", group: "example.com", code: 404 }] },
+  ],
   ["most scenarios were left unexplored", { results: { unexplored: notes([...CHECKS, "crash"]) } }],
   ["most scenarios were skipped", { results: { skipped: notes([...CHECKS, "crash"]) } }],
 ] as const)("a run in which %s passes, and does not look clean", ([gap, run]) => {
@@ -43,6 +50,7 @@ test.for([
 
 test.for([
   ["the operator wrote nothing for memo", { children: [], requests: [] }],
+  ["no scenario came to a result", { results: { passed: [], skipped: notes(CHECKS) } }],
   ["nothing was verified for memo", { subjects: [] }],
 ] as const)("a run in which %s fails", ([gap, run]) => {
   const report = reportOf(run);

@@ -7,6 +7,8 @@ import type { Subject } from "../trial/subject.ts";
 import type { Results, VerifyCoverage } from "./report.ts";
 import { counted, listed } from "./words.ts";
 
+const MOST_OF_A_REASON = 160;
+
 export interface Run {
   readonly samples: readonly Sample[];
   readonly subjects: readonly Subject[];
@@ -23,6 +25,7 @@ export function coverageOf({ samples, subjects, results, options, remarks }: Run
     some.length > 0 ? [`${words} ${listed(some.map(({ id }) => id))}`] : [];
   const those = (are: (subject: Subject) => unknown): Sample[] => subjects.filter(are).map(({ sample }) => sample);
   const idle = those((subject) => !hasWritten(subject));
+  const hasResult = concluded.length > 0;
   const isMostlyOpen = concluded.length < skipped.length + unexplored.length;
   const most = unexplored.length > skipped.length ? "left unexplored" : "skipped";
   const gaps = [
@@ -36,11 +39,14 @@ export function coverageOf({ samples, subjects, results, options, remarks }: Run
       "no edit that changes a child was found for",
       those(({ changed, sample }) => !changed || isDeepStrictEqual(changed, sample.manifest)),
     ),
-    ...gapFor(
-      "readiness was never reached by",
-      those(({ readiness, life }) => readiness.whyNot(life.create.snapshot.resource)),
-    ),
-    ...(isMostlyOpen && subjects.length > 0 ? [`most scenarios were ${most}`] : []),
+    ...subjects.flatMap(({ sample, readiness, life }) => {
+      const why = readiness.whyNot(life.create.snapshot.resource);
+      return why ? `readiness was never reached by ${sample.id} (${why.slice(0, MOST_OF_A_REASON)})` : [];
+    }),
+    ...gapFor("the operator tried to create what the cluster does not serve:", unservedKindsOf(subjects)),
+    ...(isMostlyOpen && subjects.length > 0
+      ? [hasResult ? `most scenarios were ${most}` : "no scenario came to a result"]
+      : []),
     ...(options.replay ? ["only one scenario was replayed"] : []),
   ];
   const unchecked = options.replay ? [] : CHECKS.filter((name) => !concluded.some(({ check }) => check === name));
@@ -51,7 +57,7 @@ export function coverageOf({ samples, subjects, results, options, remarks }: Run
     "deep field": omitted,
   };
   return {
-    extent: idle.length === subjects.length ? "none" : gaps.length > 0 ? "partial" : "full",
+    extent: idle.length === subjects.length || !hasResult ? "none" : gaps.length > 0 ? "partial" : "full",
     gaps,
     samples: subjects.map(({ sample }) => sample.id),
     children: [...new Set(subjects.flatMap(childKindsOf))].sort(),
@@ -66,6 +72,14 @@ export function coverageOf({ samples, subjects, results, options, remarks }: Run
 function childKindsOf({ life: { blank, create, change } }: Subject): string[] {
   const kinds = [create, change].flatMap((passage) => passage?.snapshot.children.map(({ kind }) => kind) ?? []);
   return isDeepStrictEqual(blank.outside, create.snapshot.outside) ? kinds : [...kinds, "outside state"];
+}
+
+function unservedKindsOf(subjects: readonly Subject[]): { id: string }[] {
+  const names = subjects
+    .flatMap(({ life }) => life.create.requests)
+    .filter(({ verb, subresource, code }) => verb === "create" && !subresource && code === 404)
+    .map(({ resource, group }) => (group ? `${resource}.${group}` : resource));
+  return [...new Set(names)].map((id) => ({ id }));
 }
 
 function hasWritten(subject: Subject): boolean {

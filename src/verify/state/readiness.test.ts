@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { assertReadyRule, Readiness } from "./readiness.ts";
+import { assertReadyFields, assertReadyRule, Readiness } from "./readiness.ts";
 
 const conditions = (type: string, status: string, observedGeneration?: number) => ({
   conditions: [{ type, status, observedGeneration, reason: "Why", message: "so" }],
@@ -25,4 +25,11 @@ test.for([
 
 test.for(["", "status.phase", "phase=Running", "{.status.phase}=Running"])("the rule %j is refused", (rule) => {
   expect(() => assertReadyRule(rule)).toThrow("status.phase=Running");
+});
+
+test("a rule about a field that no CRD has is refused", () => {
+  const schemas = [{ properties: { status: { properties: { phase: { type: "string" } } } } }];
+  assertReadyFields("status.phase=Up", schemas);
+  expect(() => assertReadyFields("status.phse=Up", schemas)).toThrow("No CRD has the field status.phse");
+  expect(() => assertReadyFields("status.phase=spec.phase", schemas)).toThrow("No CRD has the field spec.phase");
 });

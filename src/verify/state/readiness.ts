@@ -3,6 +3,8 @@ import { UsageError } from "../../base/errors.ts";
 import { valueAt } from "../../base/json.ts";
 import { type Condition, conditionOf } from "../../object/conditions.ts";
 import type { KubeObject } from "../../object/metadata.ts";
+import { fieldOf } from "../../resource/schema/compare.ts";
+import type { Structural } from "../../resource/schema/structural.ts";
 import { type Snapshot, stallOf } from "./snapshot.ts";
 
 type Resource = KubeObject | undefined;
@@ -23,6 +25,16 @@ const FIELD = /^(status(?:\.[\w-]+)+)=(.+)$/;
 export function assertReadyRule(rule: string): void {
   if (FIELD.test(rule) || (CONDITION.test(rule) && !rule.startsWith("status."))) return;
   throw new UsageError(`ready: Write a condition's type, such as Available, or a field, such as status.phase=Running.`);
+}
+
+/** `schemas` are those of the kinds that a sample can have. */
+export function assertReadyFields(rule: string | undefined, schemas: readonly Structural[]): void {
+  const [, path, wanted = ""] = FIELD.exec(rule ?? "") ?? [];
+  const isIn = (schema: Structural | undefined, [name, ...rest]: readonly string[]): boolean =>
+    schema !== undefined && (name === undefined || isIn(fieldOf(schema, name), rest));
+  for (const field of [path, wanted.startsWith("spec.") && wanted])
+    if (field && !schemas.some((schema) => isIn(schema, field.split("."))))
+      throw new UsageError(`ready: No CRD has the field ${field}.`);
 }
 
 export class Readiness {
