@@ -4,6 +4,7 @@ import { ConfigMap, Job, Namespace, ResourceQuota, Secret } from "trimtab/kinds"
 import { expect } from "vitest";
 import { TASK_VARIABLE } from "../operators/database/src/backup/task.ts";
 import { Database } from "../operators/database/src/database.ts";
+import { leftToAllChecks } from "../test/support/all-checks.ts";
 import { NODE, type Scene } from "./harness/test.ts";
 import { until } from "./support/database/database.ts";
 import { LOCALE, VERSIONS } from "./support/database/images.ts";
@@ -145,36 +146,46 @@ test.concurrent(
 const RUN_PROGRAM = `cd "$(mktemp -d)" && mkfifo pipe; sh -c "$1" &
   node --import 'data:text/javascript,process.on("exit", (code) => console.log(code, process.resourceUsage().maxRSS))' /backup.mjs; wait`;
 
-test.concurrent(
-  "memory stays flat at ten times the size, and a dump that is killed leaves nothing",
-  LONG,
-  async ({ store, kubectl, startPod }) => {
-    await startPod("program", PROGRAM);
-    const { accessKeyId, secretAccessKey, endpoint } = store.access;
-    const run = async (step: string, name: string, engine: string) => {
-      const path = `${store.backup.storagePath}/${name}/2031-01-01T00-00-00.000Z`;
-      const task = { do: step, engine: "postgres", version: "", databaseName: "app", time: "", retentionDays: 1, path };
-      const keys = [`STORE_ACCESS_KEY_ID=${accessKeyId}`, `STORE_SECRET_ACCESS_KEY=${secretAccessKey}`];
-      const env = [...keys, `STORE_ENDPOINT=${endpoint}`, `${TASK_VARIABLE}=${JSON.stringify(task)}`];
-      const output = await kubectl("exec", "program", "--", "env", ...env, "sh", "-c", RUN_PROGRAM, "sh", engine);
-      const [code, kilobytes = Number.NaN] = output.split(" ").map(Number);
-      return { code, megabytes: kilobytes / 1024 };
-    };
-    const dump = (megabytes: number) =>
-      `exec >pipe; echo '-- trimtab: {"users": {}}'; dd if=/dev/urandom bs=1M count=${megabytes} iflag=fullblock`;
+test
+  .skipIf(leftToAllChecks("the memory of a large backup"))
+  .concurrent(
+    "memory stays flat at ten times the size, and a dump that is killed leaves nothing",
+    LONG,
+    async ({ store, kubectl, startPod }) => {
+      await startPod("program", PROGRAM);
+      const { accessKeyId, secretAccessKey, endpoint } = store.access;
+      const run = async (step: string, name: string, engine: string) => {
+        const path = `${store.backup.storagePath}/${name}/2031-01-01T00-00-00.000Z`;
+        const task = {
+          do: step,
+          engine: "postgres",
+          version: "",
+          databaseName: "app",
+          time: "",
+          retentionDays: 1,
+          path,
+        };
+        const keys = [`STORE_ACCESS_KEY_ID=${accessKeyId}`, `STORE_SECRET_ACCESS_KEY=${secretAccessKey}`];
+        const env = [...keys, `STORE_ENDPOINT=${endpoint}`, `${TASK_VARIABLE}=${JSON.stringify(task)}`];
+        const output = await kubectl("exec", "program", "--", "env", ...env, "sh", "-c", RUN_PROGRAM, "sh", engine);
+        const [code, kilobytes = Number.NaN] = output.split(" ").map(Number);
+        return { code, megabytes: kilobytes / 1024 };
+      };
+      const dump = (megabytes: number) =>
+        `exec >pipe; echo '-- trimtab: {"users": {}}'; dd if=/dev/urandom bs=1M count=${megabytes} iflag=fullblock`;
 
-    expect((await run("backup", "killed", `${dump(20)}; kill -9 $$`)).code).toBe(3);
-    expect([await store.paths(), await store.uploads()]).toEqual([[], []]);
+      expect((await run("backup", "killed", `${dump(20)}; kill -9 $$`)).code).toBe(3);
+      expect([await store.paths(), await store.uploads()]).toEqual([[], []]);
 
-    const peaksAt = async (size: number) => [
-      await run("backup", `${size}`, `${dump(size)}; : >dumped`),
-      await run("restore", `${size}`, "cat pipe >/dev/null"),
-    ];
-    const [small, large] = [await peaksAt(30), await peaksAt(300)];
-    console.log("Peak memory of backup and restore, at 30 and 300 MiB:", JSON.stringify([small, large]));
-    for (const [index, { code, megabytes }] of large.entries()) {
-      expect([small[index]?.code, code]).toEqual([0, 0]);
-      expect(megabytes).toBeLessThan(1.5 * (small[index]?.megabytes ?? 0));
-    }
-  },
-);
+      const peaksAt = async (size: number) => [
+        await run("backup", `${size}`, `${dump(size)}; : >dumped`),
+        await run("restore", `${size}`, "cat pipe >/dev/null"),
+      ];
+      const [small, large] = [await peaksAt(30), await peaksAt(300)];
+      console.log("Peak memory of backup and restore, at 30 and 300 MiB:", JSON.stringify([small, large]));
+      for (const [index, { code, megabytes }] of large.entries()) {
+        expect([small[index]?.code, code]).toEqual([0, 0]);
+        expect(megabytes).toBeLessThan(1.5 * (small[index]?.megabytes ?? 0));
+      }
+    },
+  );

@@ -1,4 +1,5 @@
 // `verify` for the operators that need real pods. docs/contributing/real-node.md describes SEEDS, BUDGET, CHECKS and REPLAY.
+
 import { join } from "node:path";
 import { type Condition, conditionOf, type Duration } from "trimtab";
 import { type CheckName, type VerifyScene, verify } from "trimtab/testing";
@@ -7,6 +8,7 @@ import database from "../operators/database/src/operator.ts";
 import databaseSettings from "../operators/database/test/verify.config.ts";
 import rediscache from "../operators/rediscache/src/operator.ts";
 import rediscacheSettings from "../operators/rediscache/test/verify.config.ts";
+import { leftToAllChecks } from "../test/support/all-checks.ts";
 import { ROOT } from "./harness/paths.ts";
 import { testWith } from "./harness/test.ts";
 import { POSTGRES_IMAGES } from "./support/database/images.ts";
@@ -32,30 +34,34 @@ function seedsIn(range: string): number[] {
   return Array.from({ length }, (_, index) => Number(first) + index);
 }
 
+const isSkipped = !(SEEDS || CHECKS || REPLAY) && leftToAllChecks("verify on RedisCache and Database");
+
 for (const seed of seedsIn(SEEDS ?? "1")) {
   for (const { folder, operator, settings } of OPERATORS) {
     // verify limits each of its own waits.
-    test.concurrent(`${folder} passes verify with seed ${seed}`, { timeout: 0 }, async ({ cluster }) => {
-      const report = await verify<unknown>(operator, {
-        ...settings,
-        samples: settings.samples.map((each) => ({
-          ...each,
-          metadata: { ...each.metadata, labels: { [OUTSIDE]: "true" } },
-        })),
-        // Generated specs need not become Ready, and the short run has none.
-        invariants: { ...settings.invariants, ...(!SEEDS && !CHECKS && { "it ends Ready": isReady }) },
-        cluster,
-        bundle: join(ROOT, "operators", folder, "dist/operator.mjs"),
-        seed,
-        budget: BUDGET as Duration,
-        checks: (CHECKS?.split(",") as CheckName[] | undefined) ?? (SEEDS ? undefined : SHORT_CHECKS),
-        replay: REPLAY,
+    test
+      .skipIf(isSkipped)
+      .concurrent(`${folder} passes verify with seed ${seed}`, { timeout: 0 }, async ({ cluster }) => {
+        const report = await verify<unknown>(operator, {
+          ...settings,
+          samples: settings.samples.map((each) => ({
+            ...each,
+            metadata: { ...each.metadata, labels: { [OUTSIDE]: "true" } },
+          })),
+          // Generated specs need not become Ready, and the short run has none.
+          invariants: { ...settings.invariants, ...(!SEEDS && !CHECKS && { "it ends Ready": isReady }) },
+          cluster,
+          bundle: join(ROOT, "operators", folder, "dist/operator.mjs"),
+          seed,
+          budget: BUDGET as Duration,
+          checks: (CHECKS?.split(",") as CheckName[] | undefined) ?? (SEEDS ? undefined : SHORT_CHECKS),
+          replay: REPLAY,
+        });
+        if (SEEDS) console.log(String(report));
+        report.assertPassed();
+        expect(report.passed, String(report)).not.toEqual([]);
+        // A sample that never becomes Ready is only a warning, and would leave little checked.
+        expect(report.warnings.filter(({ check }) => check === "settles")).toEqual([]);
       });
-      if (SEEDS) console.log(String(report));
-      report.assertPassed();
-      expect(report.passed, String(report)).not.toEqual([]);
-      // A sample that never becomes Ready is only a warning, and would leave little checked.
-      expect(report.warnings.filter(({ check }) => check === "settles")).toEqual([]);
-    });
   }
 }

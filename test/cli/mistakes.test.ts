@@ -80,6 +80,8 @@ test("the advice on conversion works as typed, and the hub is no spoke", async (
 });
 
 test("import says what to give in place of an empty folder or a URL", async () => {
-  expect(await failure(emptyFolder(), "mkdir crds; trimtab import crds/")).toContain("crds/ holds no YAML or JSON file");
+  expect(await failure(emptyFolder(), "mkdir crds; trimtab import crds/")).toContain(
+    "crds/ holds no YAML or JSON file",
+  );
   expect(await failure(scratch, "trimtab import https://127.0.0.1/crds.yaml")).toContain("Download it");
 });

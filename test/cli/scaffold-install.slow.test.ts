@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { startCluster } from "trimtab/testing";
 import { expect, test } from "vitest";
+import { leftToAllChecks } from "../support/all-checks.ts";
 import { copyWorkingTree, pack, scratchFolder, shell } from "../support/packed.ts";
 
 const scratch = scratchFolder();
@@ -16,18 +17,22 @@ function folder(name: string) {
 const dependencyOf = (project: string) =>
   JSON.parse(readFileSync(join(project, "package.json"), "utf8")).dependencies.trimtab;
 
-test("from a git URL, the scaffold pins the commit and passes its own checks", { timeout: 900_000 }, async () => {
-  const [repository, tools, project] = ["repository", "tools", "from-git"].map(folder);
-  await copyWorkingTree(repository);
-  const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
-  await shell(repository, `git init --quiet; git add --all; ${git} commit --quiet --no-verify --message=All`);
-  const commit = (await shell(repository, "git rev-parse HEAD")).trim();
-  await shell(tools, 'npm install --prefix . "git+file://$REPOSITORY"', { REPOSITORY: repository });
+test.skipIf(leftToAllChecks("an install from a git URL"))(
+  "from a git URL, the scaffold pins the commit and passes its own checks",
+  { timeout: 900_000 },
+  async () => {
+    const [repository, tools, project] = ["repository", "tools", "from-git"].map(folder);
+    await copyWorkingTree(repository);
+    const git = "git -c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+    await shell(repository, `git init --quiet; git add --all; ${git} commit --quiet --no-verify --message=All`);
+    const commit = (await shell(repository, "git rev-parse HEAD")).trim();
+    await shell(tools, 'npm install --prefix . "git+file://$REPOSITORY"', { REPOSITORY: repository });
 
-  await shell(project, `${START}\nnpm install`, { TRIMTAB: join(tools, "node_modules/.bin/trimtab") });
-  expect(dependencyOf(project)).toBe(`git+file://${repository}#${commit}`);
-  expect(await shell(project, CHECK)).toMatch(/Tests +2 passed \(2\)/);
-});
+    await shell(project, `${START}\nnpm install`, { TRIMTAB: join(tools, "node_modules/.bin/trimtab") });
+    expect(dependencyOf(project)).toBe(`git+file://${repository}#${commit}`);
+    expect(await shell(project, CHECK)).toMatch(/Tests +2 passed \(2\)/);
+  },
+);
 
 test("from a tarball, every kind of scaffold passes its own checks", { timeout: 900_000 }, async () => {
   const [global, project] = ["global", "from-tarball"].map(folder);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { startCluster, verify } from "trimtab/testing";
 import { afterAll, test, vi } from "vitest";
 import addOn from "../../examples/add-on/src/operator.ts";
+import addOnSettings from "../../examples/add-on/test/verify.config.ts";
 import costCenter from "../../examples/cost-center/src/operator.ts";
 import costCenterSettings from "../../examples/cost-center/test/verify.config.ts";
 import dnsRecord from "../../examples/dns-record/src/operator.ts";
@@ -32,7 +33,7 @@ const EXAMPLES = [
   { folder: "foo", operator: foo, settings: {}, telling: "drift" },
   { folder: "dns-record", operator: dnsRecord, settings: dnsRecordSettings, telling: "effect" },
   { folder: "cost-center", operator: costCenter, settings: costCenterSettings, telling: "crash" },
-  { folder: "add-on", operator: addOn, settings: {}, telling: "drift" },
+  { folder: "add-on", operator: addOn, settings: addOnSettings, telling: "drift" },
   // No run falls due, so its fields have no effect that verify could see.
   {
     folder: "scheduled-job",
