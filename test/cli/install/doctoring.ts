@@ -118,7 +118,7 @@ export function doctorTests(cluster: () => Cluster) {
     });
 
     await Promise.all([it.reconciled("resting"), it.reconciled("doomed")]);
-    await it.must("pause", "gadget/resting", "gadget/doomed", "-n", "laptop");
+    await it.must("pause", "gadgets.laptop.example.com/resting", "gadgets.laptop.example.com/doomed", "-n", "laptop");
     await it.client.patch(it.Gadget, "resting", { spec: { mode: "other" } });
     await it.client.delete(it.Gadget, "doomed");
     const { output } = await it.trimtab("doctor", "--grace=1s");
@@ -132,8 +132,8 @@ export function doctorTests(cluster: () => Cluster) {
     });
 
     await operator.stop();
-    await it.must("pause", "gadget/stall", "-n", "laptop", "--no-wait");
-    await it.must("resume", "gadget/resting", "-n", "laptop", "--no-wait");
+    await it.must("pause", "gadgets.laptop.example.com/stall", "-n", "laptop", "--no-wait");
+    await it.must("resume", "gadgets.laptop.example.com/resting", "-n", "laptop", "--no-wait");
     await it.client.patch(it.Gadget, "late", { spec: { mode: "other" } });
     await it.client.delete(it.Gadget, "fine");
     expect(await findings(it)).toMatchObject({
