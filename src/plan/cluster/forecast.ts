@@ -102,12 +102,15 @@ export function intentOf(object: KubeObject): JsonObject {
   return { ...rest, metadata };
 }
 
-/** Only an apply needs to know who owns a status's fields, and keeping track of that is most of the work. */
+/**
+ * Only an apply needs to know who owns a status's fields, and keeping track of that is most of the work. The other
+ * parts stay the very same values, so that comparing them costs nothing.
+ */
 function withNewStatus(request: ApiRequest, now: KubeObject | undefined): KubeObject {
   if (!now || request.patchType === "apply") return workedOut(request, now);
-  const { managedFields, ...metadata } = now.metadata;
-  const next = workedOut(request, { ...now, metadata });
-  return { ...next, metadata: { ...next.metadata, managedFields } };
+  const { managedFields: _managed, ...metadata } = now.metadata;
+  const { status } = workedOut(request, { ...now, metadata }) as StoredObject;
+  return { ...now, status } as KubeObject;
 }
 
 function workedOut(asked: ApiRequest, now: KubeObject | undefined): KubeObject {

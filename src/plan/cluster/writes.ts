@@ -107,7 +107,8 @@ async function change(cluster: Cluster, step: Step | undefined, slot: Slot, requ
   const isReleased = deletionTimestamp && finalizers.length === 0 && now?.metadata.finalizers?.length;
   const touch = record(cluster, step, slot, isReleased ? undefined : next);
   if (!request.subresource) touch.asked = request.body;
-  if (!now || differences(telling(now), telling(next)).length > 0) touch.unchecked ??= result.unchecked;
+  if (result.unchecked && (!now || differences(telling(now), telling(next)).length > 0))
+    touch.unchecked ??= result.unchecked;
   return asAsked(request, slot.now ?? next);
 }
 
