@@ -1,3 +1,4 @@
+import { APPLIED_ANNOTATION } from "../../controller/children/ownership.ts";
 import type { Manifest } from "../inputs/samples.ts";
 import type { Field } from "../inputs/specs.ts";
 import { Refused, type Skip, Violation } from "../report/verdict.ts";
@@ -38,7 +39,7 @@ async function assertEffect(
       const stall = stallOf(before.resource) ?? stallOf(after.resource);
       const trouble = failure ?? stall?.message;
       if (trouble !== undefined) throw new Refused(`No value was found that works. ${trouble.slice(0, 160)}`);
-      if (hasChanged(subject, before, after)) return;
+      if (hasChanged(subject, before, after) || appliedIn(before) !== appliedIn(after)) return;
       // What the first value made may be left in place, which is for `history` to judge.
       if (to === subject.sample.manifest && addsChild(subject, before)) return;
       idle ??= steps;
@@ -63,6 +64,14 @@ async function* pairsFor({ specs, sample }: Subject, field: Field): AsyncGenerat
 
 function addsChild({ comparer, life }: Subject, snapshot: Snapshot): boolean {
   return comparer.compare("effect", life.create.snapshot, snapshot).some(({ path }) => path === undefined);
+}
+
+/** The API server drops a field whose feature is turned off, though the operator has passed the value on. */
+function appliedIn({ children }: Snapshot): string {
+  return children
+    .flatMap(({ metadata }) => metadata.annotations?.[APPLIED_ANNOTATION] ?? [])
+    .sort()
+    .join();
 }
 
 function hasChanged({ comparer, sample }: Subject, before: Snapshot, after: Snapshot): boolean {
