@@ -143,6 +143,8 @@ test.concurrent(
     expect(await db.primary()).not.toBe("db-0");
     const { pod, timeline } = (await db.record()) ?? {};
     await client.patch(Database, "db", [{ op: "remove", path: "/status" }], { subresource: "status" });
+    // A run that began earlier may write its conditions again, so only the record shows that the pods were heard.
+    await db.passes(0);
     await db.has("HighlyAvailable", { reason: "SharedNode" });
     expect(await db.record()).toMatchObject({ pod, timeline });
     expect(await writer.lost()).toEqual([]);
