@@ -1,6 +1,7 @@
 # `make docker-build` writes the bundle first, so the image needs neither npm nor the source.
+# `make image` and `make ship` build the same image without Docker, and do not read this file.
 # The base may be any image that has Node 20.19 or later on its PATH.
-ARG BASE_IMAGE=node:22-slim
+ARG BASE_IMAGE=node:24-slim
 FROM ${BASE_IMAGE}
 
 WORKDIR /app

@@ -4,9 +4,13 @@ CONTAINER_TOOL ?= docker
 # FLAGS goes to the trimtab command (FLAGS=--yes), and ARGS to the operator (ARGS=--log-level=debug).
 # make itself hands ENABLE_WEBHOOKS=false on to the operator.
 TRIMTAB := npx --no -- trimtab
+# Each target that builds an image takes BASE_IMAGE and PLATFORMS (PLATFORMS=linux/amd64,linux/arm64).
+BOTH_PLATFORMS := linux/amd64,linux/arm64
+IMAGE_FLAGS = $(if $(BASE_IMAGE),--base "$(BASE_IMAGE)") $(if $(PLATFORMS),--platform "$(PLATFORMS)")
+BUILD_ARGS = $(if $(BASE_IMAGE),--build-arg "BASE_IMAGE=$(BASE_IMAGE)")
 
 .PHONY: help deps generate manifests fmt vet test verify build clean dev run install uninstall
-.PHONY: docker-build docker-push checker-image deploy undeploy
+.PHONY: image ship docker-build docker-push docker-buildx checker-image deploy undeploy
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
@@ -50,14 +54,23 @@ install: manifests vet ## Install the CRDs in the current context.
 uninstall: deps ## Remove the CRDs from the current context.
 	$(TRIMTAB) uninstall $(FLAGS)
 
-docker-build: build ## Build the image IMG, on BASE_IMAGE if it is set.
-	$(CONTAINER_TOOL) build $(if $(BASE_IMAGE),--build-arg "BASE_IMAGE=$(BASE_IMAGE)") --tag "$(IMG)" .
+image: vet ## Build and push the image IMG, without Docker.
+	$(TRIMTAB) image --tag "$(IMG)" --push $(IMAGE_FLAGS) $(FLAGS)
+
+ship: manifests vet ## The same, and then run that image in the current context.
+	$(TRIMTAB) deploy --image "$(IMG)" --build $(IMAGE_FLAGS) $(FLAGS)
+
+docker-build: build ## Build the image IMG from the Dockerfile, for linux/amd64 or PLATFORMS.
+	$(CONTAINER_TOOL) build $(BUILD_ARGS) --platform "$(or $(PLATFORMS),linux/amd64)" --tag "$(IMG)" .
 
 docker-push: ## Push the image IMG.
 	$(CONTAINER_TOOL) push "$(IMG)"
 
-checker-image: build ## Build the image CHECKER_IMG, on BASE_IMAGE if it is set.
-	$(CONTAINER_TOOL) build $(if $(BASE_IMAGE),--build-arg "BASE_IMAGE=$(BASE_IMAGE)") --file checker.Dockerfile --tag "$(CHECKER_IMG)" .
+docker-buildx: build ## Build it from the Dockerfile and push it, for amd64 and arm64 or PLATFORMS.
+	$(CONTAINER_TOOL) buildx build $(BUILD_ARGS) --platform "$(or $(PLATFORMS),$(BOTH_PLATFORMS))" --tag "$(IMG)" --push .
+
+checker-image: build ## Build the image CHECKER_IMG, for linux/amd64 or PLATFORMS.
+	$(CONTAINER_TOOL) build $(BUILD_ARGS) --platform "$(or $(PLATFORMS),linux/amd64)" --file checker.Dockerfile --tag "$(CHECKER_IMG)" .
 
 deploy: manifests vet ## Run the image IMG in the current context.
 	$(TRIMTAB) deploy --image "$(IMG)" $(FLAGS)

@@ -65,6 +65,6 @@ test("from a tarball, every kind of scaffold passes its own checks", { timeout: 
 
   const made = await shell(project, "make generate docker-build CONTAINER_TOOL=echo IMG=shop:1 BASE_IMAGE=node:20");
   expect(made).toContain("config/crd/infra.example.com_proxies.yaml");
-  expect(made).toMatch(/^build --build-arg BASE_IMAGE=node:20 --tag shop:1 \.$/m);
+  expect(made).toMatch(/^build --build-arg BASE_IMAGE=node:20 --platform linux\/amd64 --tag shop:1 \.$/m);
   expect(await shell(project, "node dist/operator.mjs --help")).toContain("--leader-elect");
 });

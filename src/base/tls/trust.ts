@@ -25,7 +25,7 @@ export function certificatesIn(text: string): X509Certificate[] {
   return [...distinct.values()].flatMap((pem) => unlessBroken(() => [new X509Certificate(pem)]));
 }
 
-/** Node's roots stand in only where the system has no bundle, as in the image node:22-slim. */
+/** Node's roots stand in only where the system has no bundle, as in the image node:24-slim. */
 export function machineCertificates(env: NodeJS.ProcessEnv, system = SYSTEM): X509Certificate[] {
   const bundle = env.SSL_CERT_FILE || system.bundles.find((path) => existsSync(path));
   const folders = env.SSL_CERT_DIR ? env.SSL_CERT_DIR.split(delimiter) : system.folders;
