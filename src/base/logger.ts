@@ -24,13 +24,16 @@ interface LoggerOptions {
   level: LogLevel;
   format: "json" | "text";
   write(line: string): void;
+  /** Asked at each line for more fields. It must return a new object. */
+  fields?: () => LogFields;
 }
 
-export function createLogger({ level, format, write }: LoggerOptions): Logger {
+export function createLogger({ level, format, write, fields }: LoggerOptions): Logger {
   const sink = pino(
     {
       level,
       base: null,
+      mixin: fields,
       timestamp: () => `,"ts":"${new Date().toISOString()}"`,
       formatters: { level: (label) => ({ level: label }) },
       // Not the error's own properties: SDKs hang whole requests, credentials included, on theirs.

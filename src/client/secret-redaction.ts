@@ -24,8 +24,8 @@ const VALIDATED_FIELD = /^(?:metadata|data|type|immutable)\b/;
 const DENIAL = /^admission webhook "[^"]+" denied|^secrets "[^"]*" is forbidden: /;
 
 export function redactSecret(status: Status, body: unknown): Status {
-  const values = valuesIn(body).sort((a, b) => b.length - a.length);
-  const mask = (text = ""): string => values.reduce((masked, value) => maskValue(masked, value), text);
+  const values = valuesIn(body);
+  const mask = (text = ""): string => maskValues(text, values);
   const withhold = (text = ""): string => [...(text.match(HARMLESS) ?? []).slice(0, 5).map(mask), WITHHELD].join("; ");
   const { code, message = "", details } = status;
   const echoes = (code === 400 || code === 422 || code >= 500) && !DENIAL.test(message);
@@ -39,6 +39,11 @@ export function redactSecret(status: Status, body: unknown): Status {
   return { ...status, message: echoes ? listed || withhold(message) : mask(message), details: { ...details, causes } };
 }
 
+export function maskValues(text: string, values: readonly string[]): string {
+  const quoted = values.filter((value) => text.includes(value)).sort((a, b) => b.length - a.length);
+  return quoted.reduce(maskValue, text);
+}
+
 /** A short value is masked only as a word of its own, or `a` would blot out half the message. */
 function maskValue(text: string, value: string): string {
   if (value.length >= 6) return text.replaceAll(value, "***");
@@ -46,7 +51,7 @@ function maskValue(text: string, value: string): string {
 }
 
 /** Each value that a Secret or a patch of one carries, in the forms that a message might quote. */
-function valuesIn(body: unknown): string[] {
+export function valuesIn(body: unknown): string[] {
   const leaves = (value: unknown): string[] =>
     typeof value === "object" ? Object.values(value ?? {}).flatMap(leaves) : value === undefined ? [] : [String(value)];
   const carried = Array.isArray(body)

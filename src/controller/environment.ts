@@ -7,6 +7,7 @@ import type { KubeObject } from "../object/metadata.ts";
 import type { Requirement } from "../object/selector.ts";
 import type { Problem } from "../resource/parse.ts";
 import type { PlanContext } from "./context.ts";
+import type { RunTracer } from "./loop/run-tracer.ts";
 import type { RunsUnderWay } from "./pause/runs-under-way.ts";
 
 export const DEFAULT_CLUSTER_DOMAIN = "cluster.local";
@@ -47,6 +48,8 @@ export interface Environment {
   readonly abort: AbortSignal;
   /** Absent where there is only one controller. */
   readonly runsUnderWay?: RunsUnderWay;
+  /** Absent unless traces are on. */
+  readonly tracer?: RunTracer;
   /** Runs paused resources as if they had been resumed. */
   readonly ignoresPauses?: boolean;
   /** Set in a plan. */

@@ -7,12 +7,16 @@ import { type Flags, parseFlags } from "./flags.ts";
 import { LeadershipLost } from "./leader-election.ts";
 import { OperatorProcess } from "./process.ts";
 import { collectProcessMetrics } from "./process-metrics.ts";
+import { tracingFor } from "./tracing/load.ts";
 
 /** Exits 0 after a signal, 1 on a failure or a lost Lease, and 2 on bad flags. */
 export async function main(definition: OperatorDefinition, args: readonly string[]): Promise<never> {
   const flags = flagsOrExit(definition, args);
   const format = flags.logFormat ?? (process.stderr.isTTY ? "text" : "json");
-  const log = createLogger({ level: flags.logLevel, format, write: (line) => void process.stderr.write(line) });
+  const logging = { level: flags.logLevel, format, write: (line: string): void => void process.stderr.write(line) };
+  const plainLog = createLogger(logging);
+  const tracing = await tracingFor(definition.name, plainLog);
+  const log = tracing ? createLogger({ ...logging, fields: tracing.logFields }) : plainLog;
   // One reconcile's stray promise must not take every other resource down with it.
   process.on("unhandledRejection", (thrown) => {
     const error = toError(thrown);
@@ -20,7 +24,7 @@ export async function main(definition: OperatorDefinition, args: readonly string
     failRunOf(error);
   });
   try {
-    const operator = new OperatorProcess(definition, { flags, log });
+    const operator = new OperatorProcess(definition, { flags, log, tracing });
     if (flags.metricsBindAddress) collectProcessMetrics(operator.registry);
     for (const signal of ["SIGTERM", "SIGINT"]) {
       // Once: a second one ends the process in the ordinary way.
@@ -29,7 +33,7 @@ export async function main(definition: OperatorDefinition, args: readonly string
         operator.stop().catch(() => {});
       });
     }
-    await operator.ended;
+    await operator.ended.finally(() => tracing?.stop());
     log.info("Stopped");
     process.exit(0);
   } catch (error) {

@@ -27,6 +27,7 @@ import { ClusterDirectory } from "./other-clusters.ts";
 import { checksRoute, metricsRoute, serve } from "./probes.ts";
 import { leadershipMetric, requestMetrics } from "./process-metrics.ts";
 import { type Check, metricsIn, type SetupContext } from "./setup.ts";
+import type { Tracing } from "./tracing/hooks.ts";
 import { type Webhooks, webhooksFor } from "./webhooks.ts";
 
 /** Logged when the caches have synced. With leader election, the process may still be a standby. */
@@ -39,6 +40,7 @@ export interface ProcessOptions {
   readonly deps?: unknown;
   readonly clock?: Clock;
   readonly http?: HttpBackendOptions;
+  readonly tracing?: Tracing;
 }
 
 export class OperatorProcess {
@@ -55,17 +57,22 @@ export class OperatorProcess {
   readonly #backend: HttpBackend;
   readonly #caches: Caches;
   readonly #life: Lifecycle;
+  readonly #tracing: Tracing | undefined;
   readonly #healthChecks = new Map<string, Check>();
   readonly #readyChecks = new Map<string, Check>();
   readonly #leaderTasks: (() => Promise<void>)[] = [];
   #webhooks: Webhooks | undefined;
   #ready = false;
 
-  constructor(definition: OperatorDefinition, { flags, log, deps, clock = systemClock, http }: ProcessOptions) {
+  constructor(
+    definition: OperatorDefinition,
+    { flags, log, deps, clock = systemClock, http, tracing }: ProcessOptions,
+  ) {
     this.#definition = definition;
     this.#flags = flags;
     this.#log = log;
     this.#clock = clock;
+    this.#tracing = tracing;
     this.#config = loadClusterConfig(flags);
     this.#namespace = ownNamespace(definition.name, flags, this.#config);
     this.#http = {
@@ -74,6 +81,7 @@ export class OperatorProcess {
       qps: flags.kubeApiQps,
       log,
       onResponse: requestMetrics(this.registry),
+      traceRequest: tracing?.request,
       ...http,
     };
     this.#backend = new HttpBackend(this.#config, this.#http);
@@ -136,6 +144,7 @@ export class OperatorProcess {
       registry: this.registry,
       log: this.#log,
       clock: this.#clock,
+      trace: this.#tracing?.webhook,
     });
     if (!webhooks) return setUp();
     this.#life.stopping.throwIfAborted();
@@ -246,6 +255,7 @@ export class OperatorProcess {
       ...common,
       abort,
       operatorName: name,
+      tracer: this.#tracing?.runs,
       home: {
         name: "",
         backend: this.#backend,

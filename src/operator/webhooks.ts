@@ -19,7 +19,13 @@ import type { CertificateSource } from "../webhook/certificates/source.ts";
 import { CONVERSION_PATH, pathOf, WEBHOOK_CERT_DIR, WEBHOOK_PORT, webhookNames } from "../webhook/configurations.ts";
 import { answerConversionReview } from "../webhook/conversion/convert.ts";
 import { holdsBundle, howToUnregister, isCrd, Registration, targetsOf } from "../webhook/registration.ts";
-import { LARGEST_ADMISSION_BYTES, LARGEST_CONVERSION_BYTES, type Route, WebhookServer } from "../webhook/server.ts";
+import {
+  LARGEST_ADMISSION_BYTES,
+  LARGEST_CONVERSION_BYTES,
+  type Route,
+  WebhookServer,
+  type WebhookTracer,
+} from "../webhook/server.ts";
 import type { Flags } from "./flags.ts";
 
 const SERVING_WEBHOOKS = "Serving webhooks";
@@ -38,6 +44,7 @@ interface WebhookParts {
   readonly registry: Registry;
   readonly log: Logger;
   readonly clock: Clock;
+  readonly trace?: WebhookTracer;
 }
 
 /** Undefined, after saying what follows from that, when there is nothing to serve or nobody to serve it to. */
@@ -84,7 +91,7 @@ export class Webhooks {
     this.#operator = operator;
     this.#parts = parts;
     this.#client = client;
-    this.#server = new WebhookServer(this.#routes(), parts.registry, log);
+    this.#server = new WebhookServer(this.#routes(), parts.registry, log, parts.trace);
     this.#source = folder
       ? new MountedCertificate(folder, log)
       : new SharedCertificate({

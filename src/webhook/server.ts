@@ -33,11 +33,22 @@ export interface Route {
   answer(body: unknown, signal: AbortSignal): unknown;
 }
 
+interface Call {
+  readonly path: string;
+  readonly route: Route;
+  readonly request: IncomingMessage;
+  readonly response: ServerResponse;
+}
+
+/** Surrounds the answer to one call, and may put a wrapper in the place of its route. */
+export type WebhookTracer = (call: Call, answerWith: (route: Route) => Promise<void>) => Promise<void>;
+
 /** JSON in and out, over HTTPS. Until it is given a certificate, every handshake fails. */
 export class WebhookServer {
   readonly #server: Server;
   readonly #routes: ReadonlyMap<string, Route>;
   readonly #log: Logger;
+  readonly #trace: WebhookTracer | undefined;
   readonly #total: Counter;
   readonly #latency: Histogram;
   readonly #inFlight: Gauge;
@@ -45,7 +56,7 @@ export class WebhookServer {
   #keepsAlive = true;
   #closed: Promise<void> | undefined;
 
-  constructor(routes: ReadonlyMap<string, Route>, registry: Registry, log: Logger) {
+  constructor(routes: ReadonlyMap<string, Route>, registry: Registry, log: Logger, trace?: WebhookTracer) {
     const metric = (
       name: string,
       help: string,
@@ -57,6 +68,7 @@ export class WebhookServer {
     });
     this.#routes = routes;
     this.#log = log;
+    this.#trace = trace;
     this.#total = new Counter({
       ...metric("requests_total", "Webhook requests, by HTTP status."),
       labelNames: ["webhook", "code"],
@@ -118,6 +130,11 @@ export class WebhookServer {
         404,
         "There is no such webhook. Is the installed configuration of another version?",
       );
+    const call = { path: webhook, route, request, response };
+    return this.#trace ? this.#trace(call, (route) => this.#answer({ ...call, route })) : this.#answer(call);
+  }
+
+  async #answer({ path: webhook, route, request, response }: Call): Promise<void> {
     const observe = this.#latency.startTimer({ webhook });
     this.#inFlight.inc({ webhook });
     const waiting = new AbortController();

@@ -77,7 +77,14 @@ test("builds each program of src/bin/, and plain node shows TypeScript lines in 
     "src/bin/checker.test.ts": "",
   });
   await build();
-  const built = ["checker.mjs", "checker.mjs.map", "operator-plan.mjs", "operator.mjs", "operator.mjs.map"];
+  const built = [
+    "checker.mjs",
+    "checker.mjs.map",
+    "operator-plan.mjs",
+    "operator-traces.mjs",
+    "operator.mjs",
+    "operator.mjs.map",
+  ];
   expect(readdirSync(join(folder, "dist")).sort()).toEqual(built);
   rmSync(join(folder, "node_modules"), { recursive: true });
 

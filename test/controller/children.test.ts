@@ -181,7 +181,7 @@ describe.concurrent("ctx.apply", () => {
     await scene.client.delete(ConfigMap, "a");
     await scene.ready("a");
     await eventually(() =>
-      expect(scene.runs("a").at(-1)).toMatchObject({ outcome: "done", causes: ["an object that it read changed"] }),
+      expect(scene.runs("a").at(-1)).toMatchObject({ outcome: "done", causes: ["ConfigMap a changed"] }),
     );
   });
 

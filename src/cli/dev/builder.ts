@@ -1,10 +1,11 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildContext, type BuildOptions, context } from "esbuild";
+import { type BuildContext, type BuildOptions, context, build as esbuild, type OutputFile } from "esbuild";
+import { asksForTraces } from "../../operator/tracing/load.ts";
 import { type TetheredFolder, tetheredFolder } from "../../testing/control-plane/tether.ts";
 import { explainFailure } from "../project/build-errors.ts";
-import { bundleOptions } from "../project/bundle.ts";
+import { bundleOptions, tracesOptions } from "../project/bundle.ts";
 
 const TRIMTAB = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -26,6 +27,7 @@ export class Builder {
   readonly #context: BuildContext<Options>;
   #builds: Build[] = [];
   #count = 0;
+  #traces: OutputFile[] | undefined;
 
   private constructor(project: string, output: TetheredFolder, context: BuildContext<Options>) {
     this.#project = project;
@@ -48,10 +50,16 @@ export class Builder {
     this.sources = Object.keys(metafile.inputs)
       .map((input) => resolve(this.#project, input))
       .filter((path) => !path.includes(`${sep}node_modules${sep}`) && !path.startsWith(TRIMTAB));
+    if (asksForTraces(process.env))
+      this.#traces ??= (
+        await esbuild({ ...tracesOptions(this.#project), write: false }).catch(explainFailure)
+      ).outputFiles;
     const folder = join(this.#output.path, String(++this.#count));
     await mkdir(folder, { recursive: true });
     await Promise.all([
-      ...outputFiles.map(({ path, contents }) => writeFile(join(folder, basename(path)), contents)),
+      ...[...outputFiles, ...(this.#traces ?? [])].map(({ path, contents }) =>
+        writeFile(join(folder, basename(path)), contents),
+      ),
       ...this.#builds
         .filter((build) => !keep.includes(build))
         .map(({ bundle }) => rm(dirname(bundle), { recursive: true, force: true })),

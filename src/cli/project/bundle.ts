@@ -8,6 +8,7 @@ import { EXIT_ERROR } from "../plan/options.ts";
 import { compile } from "./build-errors.ts";
 import { noCertificateLibrary, noRuleChecks, requiredBuiltIns } from "./lean.ts";
 import { loadOperator, OPERATOR_ENTRY } from "./load.ts";
+import { projectsTracingApi, TRACES_FILE, tracesApart } from "./traces-file.ts";
 
 export const BUNDLE = "dist/operator.mjs";
 /** A program of its own, so that a running operator holds none of it, and so that it starts before the author's code. */
@@ -20,6 +21,7 @@ const PRELUDES: Record<string, string> = {
   // The planner ends the process, so nothing after this runs.
   "trimtab:plan": `if (process.argv[2] === "plan") await import(new URL("${PLANNER}", import.meta.url)).catch((error) => { console.error(error.message); process.exit(${EXIT_ERROR}); });`,
   "trimtab:engine": 'import { tuneEngine } from "./engine.js"; tuneEngine();',
+  "trimtab:traces": 'import { prepareTracing } from "../operator/tracing/load.js"; await prepareTracing();',
 };
 
 const prelude: Plugin = {
@@ -78,32 +80,49 @@ function programOptions(folder: string, main: string, outfile: string): BuildOpt
     },
     // Native speed-ups that ws and pg try to load, and do without.
     external: ["bufferutil", "utf-8-validate", "pg-native"],
-    plugins: [prelude, englishOnly, requiredBuiltIns, noNativeModules],
+    plugins: [prelude, englishOnly, requiredBuiltIns, noNativeModules, tracesApart],
     logLevel: "silent",
   };
 }
 
 export function bundleOptions(folder: string): BuildOptions {
-  const main = `import "trimtab:plan"; import "trimtab:engine"; import operator from "./${OPERATOR_ENTRY}"; await operator.main();`;
+  const main = `import "trimtab:plan"; import "trimtab:engine"; import "trimtab:traces"; import operator from "./${OPERATOR_ENTRY}"; await operator.main();`;
   return programOptions(folder, main, BUNDLE);
 }
 
-/** From the copy of Trimtab that the project uses, which need not be this one: the two must share their classes. */
-const projectsPlanner: Plugin = {
-  name: "planner",
+/** From the copy of Trimtab that the project uses, which need not be this one: they must fit the operator's code. */
+const projectsInternals: Plugin = {
+  name: "internals",
   setup(build): void {
-    build.onResolve({ filter: /^trimtab-planner$/ }, async ({ kind, resolveDir }) => {
+    build.onResolve({ filter: /^trimtab-internal\// }, async ({ path: wanted, kind, resolveDir }) => {
       const { path, errors } = await build.resolve("trimtab", { kind, resolveDir });
-      return errors.length > 0 ? { errors } : { path: join(dirname(path), "cli/plan", `main${extname(path)}`) };
+      const file = wanted.slice(wanted.indexOf("/")) + extname(path);
+      return errors.length > 0 ? { errors } : { path: join(dirname(path), file) };
     });
   },
 };
 
 export function plannerOptions(folder: string): BuildOptions {
-  const main = `import { main } from "trimtab-planner"; await main(() => import("./${OPERATOR_ENTRY}"));`;
+  const main = `import { main } from "trimtab-internal/cli/plan/main"; await main(() => import("./${OPERATOR_ENTRY}"));`;
   const options = programOptions(folder, main, `dist/${PLANNER}`);
   // A plan shows no stack traces.
-  return { ...options, sourcemap: false, plugins: [projectsPlanner, noCertificateLibrary, ...(options.plugins ?? [])] };
+  return {
+    ...options,
+    sourcemap: false,
+    plugins: [projectsInternals, noCertificateLibrary, ...(options.plugins ?? [])],
+  };
+}
+
+export function tracesOptions(folder: string): BuildOptions {
+  const options = programOptions(folder, "", `dist/${TRACES_FILE}`);
+  return {
+    ...options,
+    stdin: { contents: 'export * from "trimtab-internal/operator/tracing/sdk";', resolveDir: folder },
+    sourcemap: false,
+    // Most of the SDK goes unused, and only its ES modules let that be left out.
+    mainFields: ["module", "main"],
+    plugins: [projectsInternals, projectsTracingApi(folder), requiredBuiltIns],
+  };
 }
 
 function otherPrograms(folder: string): BuildOptions[] {
@@ -112,13 +131,13 @@ function otherPrograms(folder: string): BuildOptions[] {
     .filter((file) => file.endsWith(".ts") && !/^\.|\.(test|d)\.ts$/.test(file))
     .map((file) => {
       const outfile = `dist/${basename(file, extname(file))}.mjs`;
-      if (outfile === BUNDLE || outfile === `dist/${PLANNER}`)
+      if ([BUNDLE, `dist/${PLANNER}`, `dist/${TRACES_FILE}`].includes(outfile))
         throw new UsageError(`${PROGRAMS}/${file} would replace ${outfile}. Rename it.`);
       return programOptions(folder, `import ${JSON.stringify(`./${PROGRAMS}/${file}`)};`, outfile);
     });
 }
 
-/** Writes the operator, its planner and each program in `src/bin/`, as one file each. Returns their paths. */
+/** Writes the operator, its planner, its tracing and each program in `src/bin/`, as one file each. Returns their paths. */
 export async function bundle(folder: string): Promise<string[]> {
   // A definition that throws would otherwise be found only when the image starts.
   const operator = await loadOperator(folder);
@@ -126,7 +145,7 @@ export async function bundle(folder: string): Promise<string[]> {
   if (!servesWebhooks(operator)) main.plugins?.push(noCertificateLibrary);
   const programs = [main, ...otherPrograms(folder)];
   for (const { plugins } of programs) plugins?.push(noRuleChecks);
-  programs.push(plannerOptions(folder));
+  programs.push(plannerOptions(folder), tracesOptions(folder));
   await Promise.all(programs.map(compile));
   return programs.map(({ outfile }) => outfile as string);
 }

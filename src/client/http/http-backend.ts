@@ -26,7 +26,7 @@ import { openSocket } from "./socket.ts";
 import { DEFAULT_TIMINGS, type Timings } from "./timings.ts";
 import { Warnings } from "./warnings.ts";
 import { LineSplitter, parseEvent } from "./watch-stream.ts";
-import { toWireRequest } from "./wire-request.ts";
+import { toWireRequest, type WireRequest } from "./wire-request.ts";
 
 export interface ResponseInfo {
   readonly method: string;
@@ -35,6 +35,14 @@ export interface ResponseInfo {
   readonly host: string;
   readonly seconds: number;
 }
+
+/** May add headers to an attempt. What it returns is told how the attempt ended. The status is 0 if there is none. */
+export type RequestTracer = (
+  request: ApiRequest,
+  wire: WireRequest,
+  server: string,
+  resends: number,
+) => ((status: number, failure?: unknown) => void) | undefined;
 
 export interface HttpBackendOptions extends Partial<Timings> {
   readonly userAgent?: string;
@@ -46,6 +54,7 @@ export interface HttpBackendOptions extends Partial<Timings> {
   readonly background?: boolean;
   /** Called once for each attempt. */
   readonly onResponse?: (info: ResponseInfo) => void;
+  readonly traceRequest?: RequestTracer;
 }
 
 interface Limits {
@@ -141,6 +150,7 @@ export class HttpBackend implements Backend, PodAccess {
       const credential = this.#credentials.current() ?? (await this.#obtain(request, this.#credentials.fetch()));
       this.#throwIfStopped(request);
       if (credential.authorization) wire.headers.authorization = credential.authorization;
+      const endSpan = this.#options.traceRequest?.(request, wire, this.#config.server, Number(reauthenticated));
       try {
         const socket = await openSocket(this.#config, credential, request.signal, ["http/1.1"]).catch((error) => {
           throw new ConnectionError(`cannot reach ${this.#cluster}: ${messageOf(error)}`, { cause: error });
@@ -151,8 +161,11 @@ export class HttpBackend implements Backend, PodAccess {
           socket.destroy();
           throw error;
         }
-        return await speak({ ...common, socket });
+        const result = await speak({ ...common, socket });
+        endSpan?.(101);
+        return result;
       } catch (error) {
+        endSpan?.(0, error);
         if (reauthenticated || !hasCode(error, 401)) throw error;
         if (!(await this.#obtain(request, this.#credentials.replace(credential)))) throw error;
       }
@@ -183,6 +196,7 @@ export class HttpBackend implements Backend, PodAccess {
       if (credential.authorization) wire.headers.authorization = credential.authorization;
       else delete wire.headers.authorization;
       const startedAt = clock.now();
+      const endSpan = this.#options.traceRequest?.(request, wire, this.#config.server, failures - 1);
       const exchange = new Exchange(wire, { clock, signal, beforeSend, ...limits });
       let failure: unknown;
       try {
@@ -191,6 +205,7 @@ export class HttpBackend implements Backend, PodAccess {
       } catch (error) {
         failure = error;
       } finally {
+        endSpan?.(exchange.status, failure);
         if (exchange.headers.warning) this.#warnings.report(request, exchange.headers.warning);
         const seconds = (clock.now() - startedAt) / 1000;
         if (exchange.status !== 0 || failure instanceof TransportFailure) {

@@ -22,7 +22,7 @@ interface Repairs {
 export class Memory {
   readonly ownWrites = new OwnWrites();
   readonly subscriptions = new Subscriptions();
-  /** What has woken it since its last run began, for the debug log. */
+  /** What has woken it since its last run began, for the debug log and for traces. */
   causes: Set<string> | undefined;
   /** How many runs in a row have failed. */
   failures = 0;
@@ -67,6 +67,10 @@ export class Memory {
       this.orphanedUid = current.metadata.uid;
   }
 
+  isRequeueDue(now: number): boolean {
+    return this.requeueAt !== undefined && this.requeueAt <= now + TIMER_SLACK_MS;
+  }
+
   /** Starts a run. A new spec starts its backoff afresh, and so do a pause and its end. */
   begin({ uid, generation }: Metadata, now: number, isPaused = false): void {
     this.subscriptions.beginRun();
@@ -75,7 +79,7 @@ export class Memory {
     else this.pauseReason = undefined;
     if (isPaused !== this.isPaused) this.#lastRun = undefined;
     this.isPaused = isPaused;
-    if (this.requeueAt !== undefined && this.requeueAt <= now + TIMER_SLACK_MS) this.requeueAt = undefined;
+    if (this.isRequeueDue(now)) this.requeueAt = undefined;
     if (this.#lastRun !== `${uid}@${generation}`) {
       this.failures = 0;
       this.waitingSince = undefined;

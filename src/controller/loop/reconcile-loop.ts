@@ -29,16 +29,12 @@ import { type Ending, giveUp, takeSteps } from "../run/steps.ts";
 import type { WithStatus } from "../status/draft.ts";
 import { Memory } from "./memory.ts";
 import type { ControllerObserver } from "./metrics.ts";
+import type { RunResult, RunTracer } from "./run-tracer.ts";
 
 const FIRST_RETRY_MS = 5;
 const FIRST_POLL_MS = 10_000;
 const SLOWEST_MS = 300_000;
 const CAUSES_LOGGED = 5;
-
-interface RunResult extends Ending {
-  readonly writes: readonly string[];
-  readonly nextRunInMs: number | undefined;
-}
 
 export class ReconcileLoop {
   readonly #controller: ControllerParts;
@@ -170,7 +166,7 @@ export class ReconcileLoop {
     const resource = parseKey(key);
     const causes = this.causesFor(key);
     const started = env.clock.now();
-    const result = await this.runOnce(key, turn.yieldSlot);
+    const result = await (env.tracer ? this.#runTraced(env.tracer, key, turn) : this.runOnce(key, turn.yieldSlot));
     if (!result) return this.#callHook("forget", () => definition.forget?.(resource, env.deps));
 
     const { outcome, writes, nextRunInMs } = result;
@@ -191,6 +187,7 @@ export class ReconcileLoop {
       writes,
       seconds,
       nextRunInMs: nextRunInMs && Math.round(nextRunInMs),
+      ...result.logFields,
     });
     if (nextRunInMs !== undefined) this.#queue.addAfter(key, nextRunInMs);
 
@@ -199,6 +196,13 @@ export class ReconcileLoop {
     memory.overdueSince = env.clock.now();
     await unlessAborted(result.settled, env.abort).catch(() => {});
     memory.overdueSince = undefined;
+  }
+
+  #runTraced(tracer: RunTracer, key: string, turn: Turn): Promise<RunResult | undefined> {
+    const { definition, env } = this.#controller;
+    const [resource, memory, causes] = [this.#primary.get(parseKey(key)), this.#memoryOf(key), this.causesFor(key)];
+    const start = { definition, resource, memory, causes, now: env.clock.now() };
+    return tracer.run(start, () => this.runOnce(key, turn.yieldSlot));
   }
 
   #callHook(name: string, hook: () => void): void {
@@ -244,7 +248,7 @@ export class ReconcileLoop {
 
   #takeSteps(run: Run): Promise<Ending> {
     const { definition, env } = this.#controller;
-    if (run.memory.isPaused) return stayPaused(run, this.#wakerOf(run.key, "another controller's run ended"));
+    if (run.memory.isPaused) return stayPaused(run, this.#wakerOf(run.key));
     // In a plan, taking the marks of a pause away is no change, unless that lets a deletion go on.
     const keepsMarks = env.ignoresPauses && !run.resource.metadata.deletionTimestamp;
     const ending = isResuming(run) && !keepsMarks ? resume(run) : takeSteps(run);
@@ -257,8 +261,8 @@ export class ReconcileLoop {
   }
 
   /** This closure is made outside `runOnce`, because a watch lasts for hours and must not keep the run in memory. */
-  #wakerOf(key: string, cause = "an object that it read changed"): () => void {
-    return () => this.#wake(key, cause);
+  #wakerOf(key: string): (cause: string) => void {
+    return (cause) => this.#wake(key, cause);
   }
 
   #memoryOf(key: string): Memory {

@@ -34,14 +34,14 @@ export function holdsPausedDeletions({ kind, status, pausing }: ControllerDefini
 }
 
 /** Calls none of the author's functions but `summarize`. `wake` is called if it has to wait for another controller. */
-export async function stayPaused(run: Run, wake: () => void): Promise<Ending> {
+export async function stayPaused(run: Run, wake: (cause: string) => void): Promise<Ending> {
   const { definition, env } = run.controller;
   try {
     const unheld = await holdDeletion(run).then(() => undefined, outcomeOfThrow);
     if (unheld?.type === "conflict") return giveUp(run, unheld);
     const state = pausedState(run, unheld);
     const others = definition.status === "ready" ? env.runsUnderWay?.endOf(run.resource.metadata.uid) : undefined;
-    if (others) void others.then(wake);
+    if (others) void others.then(wake.bind(undefined, "another controller's run ended"));
     else await announce(run, state);
     if (unheld) return giveUp(run, unheld);
     return { outcome: new Waiting(PAUSED, state.message), settled: Promise.resolve() };

@@ -83,7 +83,7 @@ export class Subscriptions {
   }
 
   /** Watches exactly the uncached objects that this run read. Returns false if there was no room for some of them. */
-  watchUncached(onChange: () => void): boolean {
+  watchUncached(wake: (cause: string) => void): boolean {
     for (const [id, { version, connection, stop }] of this.#watched ?? []) {
       const sighting = this.#sighted?.get(id);
       if (sighting && sighting.version === version && sighting.connection === connection) continue;
@@ -93,6 +93,7 @@ export class Subscriptions {
     for (const [id, sighting] of this.#sighted ?? []) {
       this.#watched ??= new Map();
       if (this.#watched.has(id)) continue;
+      const onChange = (): void => wake(`${sighting.kind.kind} ${sighting.key.name} changed`);
       const stop = sighting.connection.caches.follow(sighting.kind, sighting.key, sighting.version, onChange);
       if (!stop) return false;
       this.#watched.set(id, { ...sighting, stop });

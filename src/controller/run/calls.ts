@@ -50,10 +50,12 @@ export class Calls {
   readonly #pending = new Set<Promise<unknown>>();
   readonly #failures: Failure[] = [];
   readonly #closers: (() => void)[] = [];
+  readonly #onResult: ((result: unknown) => void) | undefined;
   #returned = false;
   #ended = false;
 
-  constructor(abort: AbortSignal, timeoutMs: number, clock: Clock) {
+  constructor(abort: AbortSignal, timeoutMs: number, clock: Clock, onResult?: (result: unknown) => void) {
+    this.#onResult = onResult;
     this.#scope = abortScope(abort);
     this.#cancelTimeout = clock.after(timeoutMs, () =>
       this.#scope.abort(new TimeoutError(`The reconcile did not finish within ${timeoutMs / 1000}s.`)),
@@ -77,6 +79,7 @@ export class Calls {
     const forget = (): boolean => this.#pending.delete(promise);
     this.#pending.add(promise);
     promise.then(forget, forget);
+    if (this.#onResult) promise.then(this.#onResult, forget);
     return this.#follow(promise);
   }
 

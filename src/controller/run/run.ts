@@ -63,7 +63,7 @@ export class Run {
     this.key = keyOf(resource.metadata);
     this.memory = memory;
     this.yieldSlot = yieldSlot;
-    this.calls = new Calls(env.abort, definition.timeoutMs, env.clock);
+    this.calls = new Calls(env.abort, definition.timeoutMs, env.clock, env.tracer?.onResult);
     this.log = env.log.child({ namespace, name });
     this.home = this.visit(controller.home);
   }

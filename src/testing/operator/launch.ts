@@ -7,6 +7,7 @@ import type { OperatorDefinition } from "../../operator/definition.ts";
 import { parseFlags } from "../../operator/flags.ts";
 import { OperatorProcess, type ProcessOptions } from "../../operator/process.ts";
 import { spawnTethered } from "../control-plane/tether.ts";
+import { environmentWith } from "./environment.ts";
 
 export interface Launched {
   /** The exit code, or null when it was killed. */
@@ -45,7 +46,7 @@ export function launchBundle(
   onLine: (line: string) => void,
   env?: NodeJS.ProcessEnv,
 ): Launched {
-  const child = spawnTethered(process.execPath, [bundle, ...args], { env: { ...process.env, ...env } });
+  const child = spawnTethered(process.execPath, [bundle, ...args], { env: environmentWith(env) });
   const outputs = [child.stdout, child.stderr].map((stream) =>
     once(createInterface(stream as Readable).on("line", onLine), "close"),
   );

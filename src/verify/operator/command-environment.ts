@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { readKubeconfig, writeKubeconfig } from "../../testing/control-plane/credentials.ts";
 import { run } from "../../testing/control-plane/run.ts";
+import { environmentWith } from "../../testing/operator/environment.ts";
 import type { Place } from "./facts.ts";
 
 /** With these, a client takes itself to be in a pod, or talks to another server. */
@@ -23,7 +24,7 @@ export async function environmentFor(
   token: string,
   more: NodeJS.ProcessEnv = {},
 ): Promise<NodeJS.ProcessEnv> {
-  const given = { ...process.env, ...more };
+  const given = environmentWith(more);
   const own = given.HOME ?? homedir();
   const home = join(folder, `home-${namespace}`);
   const kubeconfig = join(home, ".kube/config");
