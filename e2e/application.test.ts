@@ -4,7 +4,7 @@ import { Application } from "../operators/application/src/application.ts";
 import { testWith } from "./harness/test.ts";
 import { visitor, WEB, webImages } from "./support/web.ts";
 
-const test = testWith({ operators: { application: { dockerfile: true } }, images: webImages });
+const test = testWith({ operators: { application: {} }, images: webImages });
 const patiently = { timeout: "90s", interval: 250 } as const;
 
 test.concurrent("answers through its Service, and drops no request in a rollout", async ({

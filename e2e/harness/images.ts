@@ -21,14 +21,15 @@ export interface ImageRecipe {
   readonly user?: number;
 }
 
-/** An image in a file, as `docker save` writes it. */
+/** An image in a file, which containerd can import. */
 export interface Image {
   readonly reference: string;
   readonly archive: string;
 }
 
 /** The package for images that run JavaScript. Those that name it alone share one layer. */
-export const NODE = "nodejs=22";
+export const NODE = "nodejs=24";
+export const ARCHITECTURE = process.arch === "x64" ? "amd64" : process.arch;
 
 const USERS = { root: 0, node: 1000, nonroot: 65532, nobody: 65534 };
 const UNUSED = ["include", "conda-meta", "share/man", "share/doc", "lib/*.a"];
@@ -45,7 +46,7 @@ export async function buildImage(name: string, recipe: ImageRecipe, scratch: str
   const variables = { PATH: "/usr/local/sbin:/usr/local/bin:/usr/bin:/bin", ...env };
   const config = JSON.stringify({
     os: "linux",
-    architecture: process.arch === "x64" ? "amd64" : process.arch,
+    architecture: ARCHITECTURE,
     rootfs: { type: "layers", diff_ids: digests.map((digest) => `sha256:${digest}`) },
     config: {
       User: String(user),

@@ -12,7 +12,7 @@ import { whyNoImages, whyNoNode } from "./host.ts";
 import { buildImage } from "./images.ts";
 import { needsOf, VITEST } from "./needs.ts";
 import { startNode, stopKeptNode } from "./node/node.ts";
-import { allOperators, deploy, operatorImage } from "./operators.ts";
+import { allOperators, deploy, operatorImages } from "./operators.ts";
 import { ROOT } from "./paths.ts";
 import { type Kubectl, kindCluster, type Target } from "./target.ts";
 import { installTools } from "./tools.ts";
@@ -46,12 +46,11 @@ async function test(files: readonly string[], scratch: string): Promise<void> {
   step("Building the images");
   const [tools, needs] = await Promise.all([installTools(), needsOf(files, scratch)]);
   const names = options.only || options.bench ? Object.keys(needs.operators) : allOperators();
-  const [images, operators] = await Promise.all([
-    Promise.all(Object.entries(needs.images).map(([name, recipe]) => buildImage(name, recipe, scratch))),
-    Promise.all(
-      names.map(async (name) => ({ name, image: await operatorImage(name, needs.operators[name] ?? {}, scratch) })),
-    ),
-  ]);
+  // First, because it rewrites the bundles that some of the other images copy.
+  const operators = await operatorImages(names, scratch);
+  const images = await Promise.all(
+    Object.entries(needs.images).map(([name, recipe]) => buildImage(name, recipe, scratch)),
+  );
   if (options["images-only"]) return;
 
   step(options.kind ? `Using the kind cluster ${options.kind}` : "Starting the node");

@@ -12,8 +12,6 @@ import { ROOT } from "./paths.ts";
 export interface OperatorNeed {
   /** Flags to add to those of its generated Deployment. */
   readonly args?: readonly string[];
-  /** Has buildah make its image from the scaffold's Dockerfile, which takes longer, and needs root. */
-  readonly dockerfile?: boolean;
 }
 
 export interface Needs {

@@ -2,9 +2,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
-import { buildFromDockerfile } from "./dockerfile.ts";
-import { buildImage, type Image, NODE } from "./images.ts";
+import { startRegistry } from "../../test/support/registry.ts";
+import type { Image } from "./images.ts";
 import type { OperatorNeed } from "./needs.ts";
+import { BASE, serveBase, trimtabImage } from "./operator-image.ts";
 import { ROOT } from "./paths.ts";
 import type { Kubectl } from "./target.ts";
 
@@ -14,13 +15,21 @@ export function allOperators(): string[] {
   );
 }
 
-export function operatorImage(name: string, { dockerfile }: OperatorNeed, scratch: string): Promise<Image> {
-  if (dockerfile && process.getuid?.() === 0)
-    return buildFromDockerfile(`${name}-operator`, join(ROOT, "operators", name), scratch);
-  if (dockerfile) console.error(`SKIPPED: only root can try the Dockerfile, so ${name}'s image is made without it.`);
-  const files = { "/app": `operators/${name}/dist` };
-  const recipe = { packages: [NODE], files, entrypoint: ["node", "/app/operator.mjs"], user: 65532 };
-  return buildImage(`e2e/${name}-operator`, recipe, scratch);
+/** The tag changes with each run, so that the pods of a node that was kept restart. */
+export async function operatorImages(
+  names: readonly string[],
+  scratch: string,
+): Promise<{ name: string; image: Image }[]> {
+  if (names.length === 0) return [];
+  await using registry = await startRegistry();
+  const base = await serveBase(registry, BASE, scratch);
+  return await Promise.all(
+    names.map(async (name) => {
+      const image = { reference: `e2e/${name}-operator:${Date.now()}`, archive: join(scratch, `${name}.tar`) };
+      await trimtabImage(join(ROOT, "operators", name), base, `--tag=${image.reference}`, `--output=${image.archive}`);
+      return { name, image };
+    }),
+  );
 }
 
 /** Resolves when every replica is ready. */

@@ -7,6 +7,7 @@ import { addDeploy, addUndeploy } from "./commands/deploy.ts";
 import { addDev } from "./commands/dev.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { addImage } from "./commands/image.ts";
 import { addImport } from "./commands/import.ts";
 import { addInit } from "./commands/init.ts";
 import { addInstall, addUninstall } from "./commands/install.ts";
@@ -31,6 +32,7 @@ export function createProgram(): Command {
   addDev(program);
   addVerify(program);
   addBuild(program);
+  addImage(program);
   addInstall(program);
   addUninstall(program);
   addRun(program);

@@ -53,8 +53,12 @@ test("makes 16 files, on the folder that Trimtab runs from, with the targets tha
   const targets = "generate manifests install uninstall run build test fmt vet clean docker-build docker-push deploy";
   const commands = await shell(path, `make --dry-run ${targets} undeploy IMG=shop:1`);
   expect(commands).toContain('trimtab deploy --image "shop:1"');
+  const images = await shell(path, "make --dry-run image ship docker-buildx IMG=a/b BASE_IMAGE=c PLATFORMS=linux/d");
+  expect(images).toContain('trimtab image --tag "a/b" --push --base "c" --platform "linux/d"');
+  expect(images).toContain('trimtab deploy --image "a/b" --build --base "c" --platform "linux/d"');
+  expect(images).toContain('buildx build --build-arg "BASE_IMAGE=c" --platform "linux/d" --tag "a/b" --push .');
   // Only the type checker notices a misspelt option, which would else reach a cluster unheeded.
-  for (const target of ["install", "run", "deploy", "build"])
+  for (const target of ["install", "run", "deploy", "build", "image", "ship"])
     expect(await shell(path, `make --dry-run ${target}`)).toContain("npm run typecheck");
   expect(commands).toMatch(/trimtab manifests.*trimtab install.*trimtab uninstall.*trimtab run.*trimtab undeploy/s);
 });

@@ -12,8 +12,9 @@ test("the tutorial's steps lead to a tested operator", { timeout: 400_000 }, asy
   const project = join(home, "site-operator");
   mkdirSync(home);
 
-  const output = await followPage("docs/start/tutorial.md", project, (commands) =>
-    shell(existsSync(project) ? project : home, commands, env),
+  // The last step needs a node: e2e/tutorial.test.ts takes it.
+  const output = await followPage("docs/start/tutorial.md", project, async (commands, heading) =>
+    heading.startsWith("7.") ? "" : shell(existsSync(project) ? project : home, commands, env),
   );
   expect(output).toMatch(/Test Files +2 passed \(2\)/);
   expect(readFileSync(join(project, "config/rbac/role.yaml"), "utf8")).toContain("deployments");

@@ -8,6 +8,7 @@ import { run } from "../../src/testing/control-plane/run.ts";
 const TOOLS = {
   kustomize: { installer: "micromamba", from: "kustomize=5.8.1", path: "bin/kustomize" },
   helm: { installer: "micromamba", from: "kubernetes-helm=4.2.0", path: "bin/helm" },
+  crane: { installer: "micromamba", from: "crane=0.21.6", path: "bin/crane" },
   // conda-forge's Prometheus comes without it.
   promtool: { installer: "apt-get", from: "prometheus", path: "usr/bin/promtool" },
 } as const;

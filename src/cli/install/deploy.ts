@@ -6,10 +6,14 @@ import { rolloutOf } from "../../kinds/rollout.ts";
 import type { Crd } from "../../manifests/crd.ts";
 import { installFor } from "../../manifests/install.ts";
 import type { Manifest } from "../../manifests/manifest.ts";
+import { settingsFor } from "../../manifests/settings.ts";
 import { resourceName } from "../../object/kind.ts";
 import type { ObjectKey } from "../../object/metadata.ts";
 import { installNames } from "../../operator/names.ts";
 import type { Conversion } from "../../webhook/configurations.ts";
+import { buildImage } from "../image/build.ts";
+import type { BaseFlags } from "../image/options.ts";
+import { checkRequest } from "../image/request.ts";
 import { plain } from "../text.ts";
 import { type CrdOptions, checkCrds } from "./check.ts";
 import { putCrd } from "./crds.ts";
@@ -19,8 +23,9 @@ import { openProject, type Project } from "./project.ts";
 import { logsCommand, whyNotRunning } from "./rollout.ts";
 import { waitFor } from "./wait.ts";
 
-interface DeployOptions extends CrdOptions {
+interface DeployOptions extends CrdOptions, BaseFlags {
   readonly image?: string;
+  readonly build?: boolean;
   readonly wait: boolean;
   readonly timeout: number;
 }
@@ -28,10 +33,12 @@ interface DeployOptions extends CrdOptions {
 export async function deploy(options: DeployOptions): Promise<void> {
   const project = await openProject(options);
   const { operator, client } = project;
-  const image = options.image ?? operator.install?.image;
-  if (!image)
+  const named = options.image ?? operator.install?.image;
+  if (!named)
     throw new UsageError("Name the operator's image with --image, or with `install: { image }` in defineOperator.");
-  const manifests = installFor(operator, { image });
+  const request = options.build && checkRequest({ ...options, tag: named, push: true }, "--image");
+  // Whatever can refuse the install does so before a tag is moved.
+  settingsFor(operator, { image: named });
   refuseOtherInstall(
     operator.name,
     await findDeployment(client, operator.name),
@@ -39,6 +46,8 @@ export async function deploy(options: DeployOptions): Promise<void> {
   );
   await untilNamespaceIsUsable(project, options.timeout);
   await checkCrds(project, options);
+  const image = request ? await buildImage(process.cwd(), request) : named;
+  const manifests = installFor(operator, { image });
   for (const manifest of manifests) console.log(`${nameOf(manifest.object)} ${await put(project, manifest)}`);
   await prune(project, manifests);
   const key = manifests.find(({ kind }) => isOneOf(kind, Deployment))?.object.metadata as ObjectKey;

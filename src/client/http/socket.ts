@@ -12,9 +12,15 @@ import { type ClusterConfig, type Credential, hostOf, portOf } from "../kubeconf
 /** Node drops an address for good after 250 ms, which fails a far server whose last address has no route. */
 const MS_PER_ADDRESS = 2000;
 
+/** How to reach a server. */
+type Route = Pick<
+  ClusterConfig,
+  "server" | "proxy" | "dial" | "certificateAuthority" | "tlsServerName" | "insecureSkipTlsVerify"
+>;
+
 /** Aborting the signal destroys the socket, also after it has been returned. */
 export async function openSocket(
-  config: ClusterConfig,
+  config: Route,
   { cert, key }: Credential,
   signal: AbortSignal,
   protocols = ["h2", "http/1.1"],
@@ -35,7 +41,7 @@ export async function openSocket(
 }
 
 async function openWith(
-  config: ClusterConfig,
+  config: Route,
   material: TlsMaterial,
   signal: AbortSignal,
   protocols: string[],
@@ -69,7 +75,7 @@ async function ready(socket: Socket, event: string, signal: AbortSignal): Promis
   return socket;
 }
 
-function openTcp({ dial = connectTcp }: ClusterConfig, url: URL, signal: AbortSignal): Promise<Socket> {
+function openTcp({ dial = connectTcp }: Route, url: URL, signal: AbortSignal): Promise<Socket> {
   signal.throwIfAborted();
   const options = { noDelay: true, autoSelectFamilyAttemptTimeout: MS_PER_ADDRESS };
   return ready(dial({ host: hostOf(url), port: portOf(url), ...options }), "connect", signal);

@@ -10,6 +10,8 @@ import {
 import { type Cluster, eventually } from "trimtab/testing";
 import { expect, test } from "vitest";
 import { freePort } from "../../../src/testing/control-plane/ports.ts";
+import { crane, pushBase, startRegistry } from "../../support/registry.ts";
+import { lacksTools } from "../../support/tools.ts";
 import { Subject } from "./subject.ts";
 
 export function installTests(cluster: () => Cluster) {
@@ -45,6 +47,25 @@ export function installTests(cluster: () => Cluster) {
     await it.must("uninstall", "--yes", "--assume-running");
     expect(operator.output()).toContain("Cleaned up one");
     expect(await it.crd()).toBeUndefined();
+  });
+
+  test.skipIf(lacksTools("crane"))("deploy --build runs a digest, and a refusal leaves both places alone", async () => {
+    await using it = await Subject.in(cluster(), "shipping", "colour");
+    await using registry = await startRegistry();
+    const [image, base] = [`${registry.host}/op:1`, await pushBase(registry.host)];
+    const ship = ["deploy", "--build", `--image=${image}`, `--base=${base}`, "--no-wait"];
+    const lacking = await it.trimtab(...ship, "--platform=linux/s390x");
+    expect(lacking).toEqual({ code: 1, output: expect.stringContaining("no image for linux/s390x") });
+    expect(await it.crd()).toBeUndefined();
+
+    await it.must(...ship);
+    const { containers } = (await it.client.get(Deployment, it.manager)).spec.template.spec;
+    expect(containers[0].image).toBe(`${image}@${await crane("digest", image)}`);
+
+    it.features = "";
+    const breaking = await it.trimtab(...ship, `--image=${registry.host}/op:2`);
+    expect(breaking).toEqual({ code: 1, output: expect.stringContaining("--allow-breaking") });
+    expect(await crane("ls", `${registry.host}/op`)).toBe("1");
   });
 
   test("deploy says why a rollout fails, and removes what is no longer generated", async () => {
