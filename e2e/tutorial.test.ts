@@ -58,5 +58,7 @@ test("the tutorial's operator is pushed, pulled by its digest and run", async ({
   const facts = "[process.version, process.getuid(), v8.getHeapStatistics().heap_size_limit >> 20].join(' ')";
   const [version, user, heap] = (await kubectl("exec", name, "--", "node", "--print", facts)).trim().split(" ");
   expect([version, user]).toEqual([expect.stringMatching(/^v24\./), "65532"]);
-  console.log("HEAP", heap);
+  // Three quarters of the limit of 512 MiB, and the young generation.
+  expect(Number(heap)).toBeGreaterThanOrEqual(384);
+  expect(Number(heap)).toBeLessThan(450);
 });
