@@ -6,7 +6,13 @@ import { silentLogger } from "../../src/base/logger.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { controllerMetrics } from "../../src/controller/loop/metrics.ts";
 import { standardOptions } from "../../src/operator/flags.ts";
-import { leadershipMetric, requestMetrics } from "../../src/operator/process-metrics.ts";
+import { resourcesMetric } from "../../src/operator/metrics/resources.ts";
+import {
+  certificateMetrics,
+  leadershipMetric,
+  reconcilingMetric,
+  requestMetrics,
+} from "../../src/operator/process-metrics.ts";
 import { WebhookServer } from "../../src/webhook/server.ts";
 
 export function operatorFlags(): string[] {
@@ -31,6 +37,9 @@ export function metrics(): string[] {
   controllerMetrics(registry);
   requestMetrics(registry);
   leadershipMetric(registry, "", () => false);
+  reconcilingMetric(registry, "", () => false);
+  certificateMetrics(registry, () => ({}));
+  resourcesMetric(registry, "", []);
   new WebhookServer(new Map(), registry, silentLogger);
   const all = registry.getMetricsAsArray() as unknown as { name: string; type: string; labelNames: string[] }[];
   return all.map(({ name, type, labelNames }) => `${name} {${labelNames.join(", ")}} ${type}`).sort();

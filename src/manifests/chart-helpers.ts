@@ -3,9 +3,18 @@ import { WEBHOOK_CERT_DIR } from "../webhook/configurations.ts";
 import { HEAP_SHARE } from "./manager.ts";
 import { LOOPBACK, PORT_FLAGS, PORT_MISTAKES, type Ports } from "./ports.ts";
 
+/** What a flag takes for false. */
+const NO = "(?i)^(false|0|no?|off|disabled)$";
+
 /** `defaults` are the ports of an operator that is given no flags. */
 export function helpersFile(name: string, defaults: Ports): string {
-  return [imageHelper(name), envHelper(name), flagsHelper(name, defaults), portsHelpers(name, defaults)].join("");
+  return [
+    imageHelper(name),
+    envHelper(name),
+    flagsHelper(name, defaults),
+    portsHelpers(name, defaults),
+    secureHelper(name),
+  ].join("");
 }
 
 function imageHelper(name: string): string {
@@ -65,7 +74,7 @@ function portsHelpers(name: string, defaults: Ports): string {
   const names = Object.keys(defaults);
   const webhookChecks = `
 {{- if hasKey $flags "--webhook-url" }}{{ fail "args: ${PORT_MISTAKES.url}" }}{{ end }}
-{{- if regexMatch "(?i)^(false|0|no?|off|disabled)$" (get $flags "--enable-webhooks") }}{{ fail "args: ${PORT_MISTAKES.unserved}" }}{{ end }}`;
+{{- if regexMatch "${NO}" (get $flags "--enable-webhooks") }}{{ fail "args: ${PORT_MISTAKES.unserved}" }}{{ end }}`;
   return `
 {{- /* The ports that can be reached from outside the pod, by name. */}}
 {{- define "${name}.ports" }}
@@ -85,6 +94,7 @@ function portsHelpers(name: string, defaults: Ports): string {
 {{- end }}
 {{- end }}
 {{- if and (.Values.serviceMonitor).enabled (not $ports.metrics) }}{{ fail "serviceMonitor: ${PORT_MISTAKES.unscraped}" }}{{ end }}
+{{- if and (.Values.alerts).enabled (not (.Values.serviceMonitor).enabled) }}{{ fail "alerts: ${PORT_MISTAKES.unwatched}" }}{{ end }}
 {{- toJson $ports }}
 {{- end }}
 
@@ -95,6 +105,22 @@ function portsHelpers(name: string, defaults: Ports): string {
 {{- with get $ports $name }}{{ $list = append $list (dict "name" $name "containerPort" .) }}{{ end }}
 {{- end }}
 {{- toJson $list }}
+{{- end }}
+`;
+}
+
+function secureHelper(name: string): string {
+  return `
+{{- /* Empty unless the metrics are served with --metrics-secure. */}}
+{{- define "${name}.metricsSecure" }}
+{{- $flags := include "${name}.flags" . | fromJson }}
+{{- $secure := (include "${name}.ports" . | fromJson).metrics }}
+{{- if hasKey $flags "--metrics-secure" }}{{ $secure = not (regexMatch "${NO}" (get $flags "--metrics-secure")) }}{{ end }}
+{{- if ne (get $flags "${PORT_FLAGS.metrics}") "0" }}
+{{- if $secure }}true
+{{- else if hasKey $flags "--metrics-cert-dir" }}{{ fail "args: ${PORT_MISTAKES.unencrypted}" }}
+{{- end }}
+{{- end }}
 {{- end }}
 `;
 }

@@ -55,7 +55,10 @@ export function valuesSchemaFile(): string {
     topologySpreadConstraints: typesOf(z.array(topologySpreadConstraint())),
     crds: toggle,
     aggregateRoles: toggle,
-    serviceMonitor: fields({ enabled: toggle, labels: textMap }),
+    serviceMonitor: fields({ enabled: toggle, labels: textMap, tlsConfig: { type: "object" } }),
+    alerts: fields({ enabled: toggle, labels: textMap }),
+    dashboard: fields({ enabled: toggle, labels: textMap }),
+    networkPolicy: fields({ enabled: toggle }),
     certManager: fields({ enabled: toggle }),
     // A chart that depends on this one adds these.
     global: {},

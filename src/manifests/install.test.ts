@@ -36,10 +36,13 @@ test("everything comes after what it needs, under Kubebuilder's names", () => {
     "ClusterRoleBinding web-manager-rolebinding",
     "Role web-own-namespace-role",
     "RoleBinding web-own-namespace-rolebinding",
+    "ClusterRole web-metrics-auth-role",
+    "ClusterRoleBinding web-metrics-auth-rolebinding",
     "ClusterRole web-site-viewer-role",
     "ClusterRole web-site-editor-role",
     "ClusterRole web-zone-viewer-role",
     "ClusterRole web-zone-editor-role",
+    "ClusterRole web-metrics-reader",
     "Deployment web-controller-manager",
     "PodDisruptionBudget web-controller-manager",
     "Service web-controller-manager-metrics-service",
@@ -54,7 +57,14 @@ test("options replace the operator's settings, and add to its args", () => {
   expect(podOf(options, { install }).container).toMatchObject({
     image: "b:2",
     imagePullPolicy: "Never",
-    args: ["--leader-elect", "--namespace=x", "--namespace=y", "--log-level=debug", "--kube-api-qps=5"],
+    args: [
+      "--leader-elect",
+      "--namespace=x",
+      "--namespace=y",
+      "--metrics-secure",
+      "--log-level=debug",
+      "--kube-api-qps=5",
+    ],
   });
 });
 
@@ -94,7 +104,7 @@ test("metrics that stay inside the pod get no Service", () => {
 
 test("cert-manager's certificate is mounted where the flag looks for it", () => {
   const { container } = podOf({ certManager: true, args: ["--webhook-cert-dir=/certs"] }, { webhooks });
-  expect(container?.volumeMounts?.at(-1)).toMatchObject({ name: "certificate", mountPath: "/certs" });
+  expect(container?.volumeMounts?.[1]).toMatchObject({ name: "certificate", mountPath: "/certs" });
 });
 
 test("the operator's own variables follow the heap's, or replace it", () => {
@@ -115,14 +125,58 @@ test("only a pod that serves webhooks lingers before it stops", () => {
 
 test("cert-manager's certificate is the one that is mounted and trusted", () => {
   const objects = objectsOf({ certManager: true }, { webhooks });
-  const secretName = podOf({ certManager: true }, { webhooks }).volumes?.at(-1)?.secret?.secretName;
-  const certificate = objects.findLast(({ kind }) => kind === "Certificate");
+  const secretName = podOf({ certManager: true }, { webhooks }).volumes?.[1]?.secret?.secretName;
+  const certificate = objects.find(({ spec }) => spec?.secretName === secretName);
   expect(certificate).toMatchObject({ spec: { secretName, dnsNames: ["web-webhook-service.web-system.svc"] } });
   expect(objects.at(-1)?.metadata.annotations).toEqual({
     "admissions.enforcer/disabled": "true",
     "cert-manager.io/inject-ca-from": `web-system/${certificate?.metadata.name}`,
   });
-  expect(objectsOf({ certManager: true })).toEqual(objectsOf());
+  const args = ["--metrics-secure=false"];
+  expect(objectsOf({ certManager: true, args })).toEqual(objectsOf({ args }));
+});
+
+test("the monitor verifies the certificate that cert-manager issues for the metrics, and that the pod serves", () => {
+  const options = { certManager: true, serviceMonitor: true };
+  const objects = objectsOf(options);
+  const { serverName, ca, ...rest } = objects.at(-1)?.spec.endpoints[0].tlsConfig ?? {};
+  expect([serverName, rest]).toEqual(["web-controller-manager-metrics-service.web-system.svc", {}]);
+  expect(objects.find(({ spec }) => spec?.secretName === ca.secret.name)?.spec.dnsNames).toEqual([serverName]);
+  const { volumes, container } = podOf(options);
+  const volume = volumes?.find(({ secret }) => secret?.secretName === ca.secret.name);
+  const mount = container?.volumeMounts?.find(({ name }) => name === volume?.name);
+  expect(container?.args?.at(-1)).toBe(`--metrics-cert-dir=${mount?.mountPath}`);
+});
+
+test.for<[InstallOptions, boolean]>([
+  [{}, true],
+  [{ namespaces: ["shop"] }, true],
+  [{ namespaces: ["shop"], args: ["--metrics-secure=false"] }, false],
+  [{ args: ["--metrics-bind-address=0"] }, false],
+  [{ args: ["--metrics-bind-address=127.0.0.1:8080"] }, false],
+  [{ args: ["--metrics-bind-address=127.0.0.1:8080", "--metrics-secure"] }, true],
+])("with %j, the flag, the right to review and the reader role are there: %s", ([options, secure]) => {
+  const roles = objectsOf(options).filter(({ kind }) => kind === "ClusterRole");
+  const granted = roles.flatMap(({ rules }) => rules.flatMap((rule) => rule.resources ?? rule.nonResourceURLs));
+  const found = ["tokenreviews", "subjectaccessreviews", "/metrics"].map((name) => granted.includes(name));
+  expect([...found, podOf(options).container?.args?.includes("--metrics-secure")]).toEqual(Array(4).fill(secure));
+});
+
+test("a monitor of plain metrics sends no token", () => {
+  const objects = objectsOf({ serviceMonitor: true, args: ["--metrics-secure", "false"] });
+  expect(objects.at(-1)?.spec.endpoints).toEqual([{ port: "metrics", path: "/metrics" }]);
+  expect(objects.map(({ kind }) => kind)).not.toContain("Secret");
+});
+
+test("the NetworkPolicy leaves the webhooks open to the API server, and the metrics to labelled namespaces", () => {
+  const policyOf = (more: object) =>
+    objectsOf({ networkPolicy: true }, more).find(({ kind }) => kind === "NetworkPolicy")?.spec;
+  const metrics = {
+    from: [{ namespaceSelector: { matchLabels: { metrics: "enabled" } } }],
+    ports: [{ port: "metrics" }],
+  };
+  expect(policyOf({})).toMatchObject({ policyTypes: ["Ingress"], ingress: [metrics] });
+  expect(policyOf({ webhooks }).ingress[1]).toEqual({ ports: [{ protocol: "TCP", port: "webhook" }] });
 });
 
 test("with cert-manager the operator has no right to its certificate or to its webhook configurations", () => {
@@ -138,7 +192,7 @@ test("with cert-manager the operator has no right to its certificate or to its w
 test("an install may patch its webhook configurations, but neither create nor delete them", () => {
   const verbs = objectsOf({}, { webhooks })
     .flatMap(({ rules = [] }) => rules)
-    .filter(({ apiGroups }) => apiGroups.includes("admissionregistration.k8s.io"))
+    .filter(({ apiGroups }) => apiGroups?.includes("admissionregistration.k8s.io"))
     .flatMap(({ verbs }) => verbs);
   expect([...new Set(verbs)]).toEqual(["get", "list", "watch", "patch"]);
 });
@@ -172,6 +226,9 @@ test.each<[object, string]>([
   [{ args: ["--health-probe-bind-address=[::1]:8081"] }, "--health-probe-bind-address must be reachable"],
   [{ args: ["--metrics-bind-address=:8081"] }, "--health-probe-bind-address has the same port as --metrics-bind"],
   [{ args: ["--metrics-bind-address=0"], serviceMonitor: true }, "nothing to scrape"],
+  [{ args: ["--metrics-secure=false", "--metrics-cert-dir=/a"] }, "--metrics-cert-dir needs --metrics-secure"],
+  [{ alerts: true }, "install.alerts: Turn on `serviceMonitor`"],
+  [{ ownAlerts: [{ alert: "Late", expr: "up", for: "5 min" }] }, "install.ownAlerts.0.for: Write a duration"],
   [{ resources: { limits: { memory: "512MB" } } }, "install.resources.limits.memory: Write a quantity"],
   [{ resources: { requests: { memory: "1Gi" } } }, "1Gi, is above its limit, 512Mi"],
 ])("%j is refused", (install, message) => {

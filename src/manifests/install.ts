@@ -4,8 +4,11 @@ import type { OperatorDefinition } from "../operator/definition.ts";
 import { servesWebhooks } from "../webhook/admission/hooks.ts";
 import { certificatesFor, withInjectedBundle } from "./cert-manager.ts";
 import { crdFor } from "./crd.ts";
-import { managerFor, serviceMonitorFor } from "./manager.ts";
+import { managerFor } from "./manager.ts";
 import type { Manifest } from "./manifest.ts";
+import { alertsFor } from "./monitoring/alerts.ts";
+import { dashboardFor } from "./monitoring/dashboard.ts";
+import { networkPolicyFor, readerRoleFor, serviceMonitorFor } from "./monitoring/scraping.ts";
 import { rbacFor, userRolesFor } from "./rbac.ts";
 import { type InstallOptions, type Settings, settingsFor } from "./settings.ts";
 import { conversionFor, webhookManifests } from "./webhooks.ts";
@@ -30,10 +33,14 @@ export function installWith(operator: OperatorDefinition, settings: Settings): M
     ...crds,
     ...rbacFor(operator, settings),
     ...userRolesFor(operator, settings.aggregateRoles),
-    ...(issued ? certificatesFor(operator, namespace) : []),
+    ...(settings.metricsSecure ? [readerRoleFor(operator)] : []),
+    ...(settings.certManager ? certificatesFor(operator, settings) : []),
+    ...(settings.networkPolicy ? [networkPolicyFor(operator, settings)] : []),
     ...managerFor(operator, settings),
     // After the rest: until a pod answers, they refuse every write that they cover.
     ...webhookManifests(operator, settings).map((each) => (each.kind === Service ? each : trusting(each))),
-    ...(settings.serviceMonitor ? [serviceMonitorFor(operator, settings)] : []),
+    ...(settings.serviceMonitor ? serviceMonitorFor(operator, settings) : []),
+    ...(settings.alerts ? [alertsFor(operator, settings)] : []),
+    ...(settings.dashboard ? [dashboardFor(operator, settings)] : []),
   ];
 }

@@ -4,6 +4,7 @@ import type { OperatorDefinition } from "../operator/definition.ts";
 import { type Crd, crdFor } from "./crd.ts";
 import { installFor } from "./install.ts";
 import { byFile, yamlFile } from "./layout.ts";
+import { dashboardFile } from "./monitoring/dashboard.ts";
 import { outsideRbacFor } from "./rbac.ts";
 import { type InstallOptions, settingsFor } from "./settings.ts";
 
@@ -31,8 +32,10 @@ export function kustomizeFiles(operator: OperatorDefinition, options: InstallOpt
     const name = PLAIN_FOLDERS.includes(folder) ? "Kustomization" : "kustomization.yaml";
     files.set(`${folder}/${name}`, yamlFile({ ...KUSTOMIZATION, resources }));
   }
+  const settings = settingsFor(operator, options);
+  if (settings.dashboard) files.set("grafana/dashboard.json", dashboardFile(operator));
   // In no kustomization, so that `kubectl apply -f config/rbac` grants it and an install does not.
-  const outside = outsideRbacFor(operator, settingsFor(operator, options)).map(({ object }) => object);
+  const outside = outsideRbacFor(operator, settings).map(({ object }) => object);
   if (outside.length > 0) files.set("rbac/outside_cluster.yaml", yamlFile(...outside));
   const resources = [...folders.keys()].map((folder) => `../${folder}`);
   return files.set(

@@ -13,8 +13,18 @@ const FILES: Readonly<Record<string, string>> = {
   PodDisruptionBudget: "manager/disruption_budget.yaml",
   Issuer: "certmanager/certificate.yaml",
   Certificate: "certmanager/certificate.yaml",
+  NetworkPolicy: "manager/network_policy.yaml",
   ServiceMonitor: "prometheus/monitor.yaml",
+  PrometheusRule: "prometheus/alerts.yaml",
+  ConfigMap: "grafana/dashboard.yaml",
 };
+
+/** By the end of an object's name. These come before `FILES`. */
+const METRICS_FILES: readonly (readonly [RegExp, string])[] = [
+  [/-metrics-(reader|auth-role|auth-rolebinding)$/, "rbac/metrics_roles.yaml"],
+  [/-metrics-scraper$/, "prometheus/account.yaml"],
+  [/-metrics-cert$/, "certmanager/metrics_certificate.yaml"],
+];
 
 /** An install's objects by the file that holds them, such as `rbac/role.yaml`. Kustomize and Helm share these. */
 export function byFile(install: readonly Manifest[]): Map<string, Manifest["object"][]> {
@@ -26,7 +36,8 @@ export function byFile(install: readonly Manifest[]): Map<string, Manifest["obje
 function fileOf({ kind, metadata: { name = "", labels } }: Manifest["object"]): string {
   if (kind === "CustomResourceDefinition") return `crd/${name.replace(/^(.*?)\.(.*)$/, "$2_$1")}.yaml`;
   if (kind === "ClusterRole" && /-(viewer|editor)-role$/.test(name)) return "rbac/user_roles.yaml";
-  if (kind !== "Service") return FILES[kind] ?? "webhook/manifests.yaml";
+  if (kind !== "Service")
+    return METRICS_FILES.find(([end]) => end.test(name))?.[1] ?? FILES[kind] ?? "webhook/manifests.yaml";
   return labels?.["app.kubernetes.io/component"] === "metrics"
     ? "manager/metrics_service.yaml"
     : "webhook/service.yaml";

@@ -1,21 +1,21 @@
 // The operator's own Deployment, and what stands around it.
 
 import { Deployment } from "../kinds/apps.ts";
-import { Service } from "../kinds/core.ts";
 import { PodDisruptionBudget } from "../kinds/policy.ts";
-import { shortenName } from "../object/names.ts";
 import { parseQuantity } from "../object/quantity.ts";
 import type { OperatorDefinition } from "../operator/definition.ts";
 import { installNames } from "../operator/names.ts";
-import { defineKind } from "../resource/define-kind.ts";
 import { servesWebhooks } from "../webhook/admission/hooks.ts";
 import { WEBHOOK_CERT_DIR } from "../webhook/configurations.ts";
 import { servingCertificateName } from "./cert-manager.ts";
 import { type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
+import { METRICS_CERT_DIR, metricsCertificateName, metricsServiceFor } from "./monitoring/scraping.ts";
 import type { Settings } from "./settings.ts";
 
 export type PodSpec = NonNullable<NonNullable<Deployment["spec"]>["template"]["spec"]>;
 type Container = PodSpec["containers"][number];
+type Volume = NonNullable<PodSpec["volumes"]>[number];
+type Mount = NonNullable<Container["volumeMounts"]>[number];
 
 /** Of the memory limit. The rest is for code, buffers and the young generation. */
 export const HEAP_SHARE = 0.75;
@@ -24,22 +24,10 @@ const EXIT_SECONDS = 10;
 /** The API server goes on calling a pod until it learns that the pod is going. */
 const DRAIN_SECONDS = 5;
 
-const METRICS = { "app.kubernetes.io/component": "metrics" };
-
-const ServiceMonitor = defineKind({ group: "monitoring.coreos.com", version: "v1", kind: "ServiceMonitor" });
-
 export function managerFor(operator: OperatorDefinition, settings: Settings): Manifest[] {
   const labels = managerLabelsOf(operator);
   const metadata = { name: installNames(operator.name).manager, namespace: settings.namespace, labels };
   const selector = { matchLabels: labels };
-  const metricsService = manifest(Service, {
-    metadata: {
-      ...metadata,
-      name: shortenName(`${metadata.name}-metrics-service`, 63),
-      labels: { ...labels, ...METRICS },
-    },
-    spec: { selector: labels, ports: [{ name: "metrics", port: 8080, targetPort: "metrics", appProtocol: "http" }] },
-  });
   return [
     manifest(Deployment, {
       metadata,
@@ -55,22 +43,29 @@ export function managerFor(operator: OperatorDefinition, settings: Settings): Ma
       metadata,
       spec: { selector, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" },
     }),
-    ...(settings.ports.metrics ? [metricsService] : []),
+    ...(settings.ports.metrics ? [metricsServiceFor(operator, settings)] : []),
   ];
 }
 
-export function serviceMonitorFor(operator: OperatorDefinition, { namespace }: Settings): Manifest {
-  const labels = managerLabelsOf(operator);
-  return manifest(ServiceMonitor, {
-    metadata: { name: `${installNames(operator.name).manager}-metrics-monitor`, namespace, labels },
-    spec: { selector: { matchLabels: { ...labels, ...METRICS } }, endpoints: [{ port: "metrics", path: "/metrics" }] },
-  });
+/** What the pod needs to serve its metrics with cert-manager's certificate. The chart adds the same. */
+export function issuedMetricsOf(operator: Pick<OperatorDefinition, "name">): {
+  arg: string;
+  volume: Volume;
+  mount: Mount;
+} {
+  const name = "metrics-certificate";
+  return {
+    arg: `--metrics-cert-dir=${METRICS_CERT_DIR}`,
+    volume: { name, secret: { secretName: metricsCertificateName(operator) } },
+    mount: { name, mountPath: METRICS_CERT_DIR, readOnly: true },
+  };
 }
 
 function podFor(operator: OperatorDefinition, settings: Settings): PodSpec {
   const webhooks = servesWebhooks(operator);
   const stopSeconds = Math.ceil(settings.flags.gracefulShutdownTimeout / 1000) + EXIT_SECONDS;
   const certificate = { name: "certificate", secret: { secretName: servingCertificateName(operator.name) } };
+  const issued = settings.metricsSecure && settings.certManager ? issuedMetricsOf(operator) : undefined;
   return {
     serviceAccountName: installNames(operator.name).manager,
     enableServiceLinks: false,
@@ -87,15 +82,16 @@ function podFor(operator: OperatorDefinition, settings: Settings): PodSpec {
         matchLabelKeys: ["pod-template-hash"],
       },
     ],
-    containers: [containerFor(settings, webhooks)],
+    containers: [containerFor(settings, webhooks, issued)],
     volumes: [
       { name: "tmp", emptyDir: { sizeLimit: "256Mi" } },
       ...(webhooks && settings.certManager ? [certificate] : []),
+      ...(issued ? [issued.volume] : []),
     ],
   };
 }
 
-function containerFor(settings: Settings, webhooks: boolean): Container {
+function containerFor(settings: Settings, webhooks: boolean, issued?: ReturnType<typeof issuedMetricsOf>): Container {
   const { image, imagePullPolicy, namespaces, args, env, resources, flags, certManager } = settings;
   const ports = Object.entries(settings.ports).map(([name, containerPort]) => ({ name, containerPort }));
   const certificate = { name: "certificate", mountPath: flags.webhookCertDir ?? WEBHOOK_CERT_DIR, readOnly: true };
@@ -105,7 +101,13 @@ function containerFor(settings: Settings, webhooks: boolean): Container {
     name: "manager",
     image,
     imagePullPolicy,
-    args: ["--leader-elect", ...namespaces.map((name) => `--namespace=${name}`), ...args],
+    args: [
+      "--leader-elect",
+      ...namespaces.map((name) => `--namespace=${name}`),
+      ...(settings.metricsSecure ? ["--metrics-secure"] : []),
+      ...(issued ? [issued.arg] : []),
+      ...args,
+    ],
     env: env.some(({ name }) => name === "NODE_OPTIONS")
       ? env
       : [{ name: "NODE_OPTIONS", value: `--max-old-space-size=${heap}` }, ...env],
@@ -122,6 +124,10 @@ function containerFor(settings: Settings, webhooks: boolean): Container {
       readOnlyRootFilesystem: true,
       capabilities: { drop: ["ALL"] },
     },
-    volumeMounts: [{ name: "tmp", mountPath: "/tmp" }, ...(webhooks && certManager ? [certificate] : [])],
+    volumeMounts: [
+      { name: "tmp", mountPath: "/tmp" },
+      ...(webhooks && certManager ? [certificate] : []),
+      ...(issued ? [{ ...issued.mount, mountPath: flags.metricsCertDir ?? METRICS_CERT_DIR }] : []),
+    ],
   };
 }

@@ -21,6 +21,8 @@ export const PORT_MISTAKES = {
   url: "--webhook-url is for an operator outside the cluster. To move the port, use --webhook-bind-address.",
   unserved: "The install registers webhooks, so the operator must serve them.",
   unscraped: "There is nothing to scrape, since `args` turns the metrics off or keeps them inside the pod.",
+  unencrypted: "--metrics-cert-dir needs --metrics-secure.",
+  unwatched: "Turn on `serviceMonitor` too. Without the metrics, the alerts would say that there is no leader.",
 } as const;
 
 /** Those that can be reached from outside the pod. Throws if the install could not work with these flags. */

@@ -4,7 +4,7 @@ import { ClusterRole, ClusterRoleBinding, Role, RoleBinding } from "../kinds/rba
 import type { OperatorDefinition } from "../operator/definition.ts";
 import { installNames } from "../operator/names.ts";
 import { labelsOf, type Manifest, managerLabelsOf, manifest } from "./manifest.ts";
-import { type Grant, grantsOf, outsideGrantsOf } from "./rules.ts";
+import { type Grant, grantsOf, outsideGrantsOf, reviewGrants } from "./rules.ts";
 
 const VERB_ORDER = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"];
 const SCALE_VERBS = ["get", "update", "patch"];
@@ -16,6 +16,8 @@ export interface RbacOptions {
   readonly namespaces?: readonly string[];
   /** cert-manager keeps the webhooks' certificate and `caBundle`, so the operator needs no right to either. */
   readonly certManager?: boolean;
+  /** The operator runs with `--metrics-secure`. */
+  readonly metricsSecure?: boolean;
 }
 
 export interface PolicyRule {
@@ -33,6 +35,7 @@ export function rbacFor(operator: OperatorDefinition, options: RbacOptions = {})
     manifest(Namespace, { metadata: { name: own, labels: managerLabelsOf(operator) } }),
     manifest(ServiceAccount, { metadata: { name: manager, namespace: own, labels: labelsOf(operator) } }),
     ...rolesFor(operator, "manager", grantsOf(operator, certManager), options),
+    ...(options.metricsSecure ? rolesFor(operator, "metrics-auth", reviewGrants(), options) : []),
   ];
 }
 

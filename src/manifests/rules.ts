@@ -1,6 +1,8 @@
 import type { ControllerDefinition, Permission, Role } from "../controller/define-controller.ts";
 import { holdsPausedDeletions } from "../controller/pause/steps.ts";
 import type { PodCall } from "../controller/pod-calls.ts";
+import { TokenReview } from "../kinds/authentication.ts";
+import { SubjectAccessReview } from "../kinds/authorization.ts";
 import { Lease } from "../kinds/coordination.ts";
 import { CoreEvent, Namespace, Pod, Secret, ServiceAccount } from "../kinds/core.ts";
 import type { OperatorDefinition } from "../operator/definition.ts";
@@ -43,6 +45,11 @@ export function grantsOf(operator: OperatorDefinition, certManager: boolean): Gr
     grants.push({ kind: Secret, verbs: ["list", "watch"], where: "own" });
   if (servesWebhooks(operator) && !certManager) grants.push(...certificateGrants(operator));
   return [...grants, ...webhookGrants(operator)];
+}
+
+/** To check who asks for the metrics. Both kinds are cluster-scoped, so no Role can grant them. */
+export function reviewGrants(): Grant[] {
+  return [TokenReview, SubjectAccessReview].map((kind) => ({ kind, verbs: ["create"], where: "watched" }));
 }
 
 /** What it also asks from outside the cluster: `ctx.connect` forwards ports, and `--webhook-url` registers itself. */

@@ -20,6 +20,17 @@ const namespaceName = z.string().regex(DNS_LABEL, {
   error: ({ input }) => `${JSON.stringify(input)} is not a namespace's name.`,
 });
 const amounts = z.record(z.string(), z.string().regex(QUANTITY, "Write a quantity, such as 500m or 256Mi."));
+const labels = z.record(z.string().regex(/^[a-zA-Z_]\w*$/), z.string()).optional();
+const alertRule = z.strictObject({
+  alert: z.string().regex(/^[a-zA-Z_][\w:]*$/, "Write one word, such as BackupIsLate."),
+  expr: z.string().regex(/\S/, "Write a PromQL expression."),
+  for: z
+    .string()
+    .regex(/^(?=.)(\d+y)?(\d+w)?(\d+d)?(\d+h)?(\d+m)?(\d+s)?$/, "Write a duration, such as 15m or 1h30m.")
+    .optional(),
+  labels,
+  annotations: labels,
+});
 const schema = z.strictObject({
   namespace: namespaceName,
   image: z
@@ -33,12 +44,23 @@ const schema = z.strictObject({
   env: z.array(envVar()).default([]),
   resources: z.strictObject({ requests: amounts.default({}), limits: amounts.default({}) }).prefault({}),
   serviceMonitor: z.boolean().default(false),
+  alerts: z.boolean().default(false),
+  ownAlerts: z.array(alertRule).default([]),
+  dashboard: z.boolean().default(false),
+  networkPolicy: z.boolean().default(false),
   certManager: z.boolean().default(false),
   aggregateRoles: z.boolean().default(false),
 });
 
-/** An install's settings, checked and with their defaults. `flags` and `ports` are what the operator will make of `args`. */
-export type Settings = Readonly<z.output<typeof schema>> & { readonly flags: Flags; readonly ports: Ports };
+/** What the operator will make of `args`. */
+interface Effect {
+  readonly flags: Flags;
+  readonly ports: Ports;
+  readonly metricsSecure: boolean;
+}
+
+/** An install's settings, checked and with their defaults. */
+export type Settings = Readonly<z.output<typeof schema>> & Effect;
 
 export function settingsFor(operator: OperatorDefinition, options: InstallOptions = {}): Settings {
   const { data, error } = schema.safeParse({
@@ -48,25 +70,31 @@ export function settingsFor(operator: OperatorDefinition, options: InstallOption
     args: [...(operator.install?.args ?? []), ...(options.args ?? [])],
   });
   if (error) throw new UsageError(error.issues.map(({ path, message }) => about(path.join("."), message)).join("\n"));
-  const { flags, ports } = effectOf(operator, data.args);
+  const { flags, ports, metricsSecure } = effectOf(operator, data.args);
   if (flags.namespace.length > 0)
     throw new UsageError(about("args", "Set `namespaces` in place of --namespace, so that the roles match."));
   if (data.args.some((arg) => arg.startsWith("--enable-webhooks")) && !flags.enableWebhooks && servesWebhooks(operator))
     throw new UsageError(about("args", PORT_MISTAKES.unserved));
   if (data.serviceMonitor && !ports.metrics) throw new UsageError(about("serviceMonitor", PORT_MISTAKES.unscraped));
+  if (data.alerts && !data.serviceMonitor) throw new UsageError(about("alerts", PORT_MISTAKES.unwatched));
+  if (flags.metricsCertDir !== undefined && flags.metricsBindAddress && !metricsSecure)
+    throw new UsageError(about("args", PORT_MISTAKES.unencrypted));
   const namespaces = [...new Set(data.namespaces)].sort();
-  return { ...data, flags, ports, namespaces, resources: withDefaults(data.resources) };
+  return { ...data, flags, ports, metricsSecure, namespaces, resources: withDefaults(data.resources) };
 }
 
 function about(setting: string, problem: string): string {
   return `${setting ? `install.${setting}` : "install"}: ${problem}`;
 }
 
-export function effectOf(operator: OperatorDefinition, args: readonly string[]): Pick<Settings, "flags" | "ports"> {
+export function effectOf(operator: OperatorDefinition, args: readonly string[]): Effect {
   try {
     // A required flag may be left for an overlay or for Helm's values to give.
     const flags = parseFlags(operator.name, operator.flags && z.object(operator.flags.shape).partial(), args);
-    return { flags, ports: portsOf(flags, servesWebhooks(operator)) };
+    const ports = portsOf(flags, servesWebhooks(operator));
+    // A proxy in the same pod, which reads the metrics on loopback, does the checking itself.
+    const metricsSecure = Boolean(flags.metricsBindAddress && (flags.metricsSecure ?? ports.metrics));
+    return { flags, ports, metricsSecure };
   } catch (error) {
     throw new UsageError(about("args", messageOf(error)));
   }

@@ -23,6 +23,9 @@ export interface Flags {
   readonly clusterDomain?: string;
   readonly watchLabelSelector: readonly Requirement[];
   readonly metricsBindAddress: Address | false;
+  /** Undefined if it is not given: a process then serves plain HTTP, and an install turns it on. */
+  readonly metricsSecure?: boolean;
+  readonly metricsCertDir?: string;
   readonly healthProbeBindAddress: Address | false;
   readonly maxConcurrentReconciles: number;
   readonly kubeApiQps: number;
@@ -83,6 +86,8 @@ export function standardOptions(): Option[] {
     flag("--cluster-domain <domain>", "ends Services' DNS names; the pod's, else cluster.local", parseClusterDomain),
     flag("--watch-label-selector <selector>", "reconcile only the resources that match: a shard", requirementsOf, ""),
     flag("--metrics-bind-address <address>", "serves /metrics; 0 turns it off", address, ":8080"),
+    toggle("--metrics-secure", "serve /metrics over TLS, to those whom RBAC allows"),
+    flag("--metrics-cert-dir <folder>", "holds tls.crt and tls.key for --metrics-secure; else self-signed", String),
     flag("--health-probe-bind-address <address>", "serves /healthz and /readyz; 0 turns it off", address, ":8081"),
     flag("--max-concurrent-reconciles <count>", "for each controller", count, "16"),
     flag("--kube-api-qps <rate>", "requests a second; 0 is no limit", number, "0"),

@@ -1,3 +1,4 @@
+import { X509Certificate } from "node:crypto";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, type Registry } from "prom-client";
 import type { ResponseInfo } from "../client/http/http-backend.ts";
 
@@ -42,4 +43,37 @@ export function leadershipMetric(registry: Registry, name: string, isLeader: () 
       this.set({ name }, Number(isLeader()));
     },
   });
+}
+
+/** Unlike the Lease's metric, it is there from the start, and without leader election too. */
+export function reconcilingMetric(registry: Registry, shard: string, isReconciling: () => boolean): void {
+  new Gauge({
+    name: "trimtab_reconciling",
+    help: "1 on a replica that runs the controllers, 0 on one that stands by, starts or stops.",
+    labelNames: ["shard"],
+    registers: [registry],
+    collect(): void {
+      this.set({ shard }, Number(isReconciling()));
+    },
+  });
+}
+
+/** `served` gives the certificate of each server, as PEM. */
+export function certificateMetrics(registry: Registry, served: () => Record<string, string | undefined>): void {
+  const ends = [
+    ["not_before", "validFrom", "When the served certificate became valid."],
+    ["not_after", "validTo", "When the served certificate expires."],
+  ] as const;
+  for (const [end, field, help] of ends) {
+    new Gauge({
+      name: `trimtab_certificate_${end}_timestamp_seconds`,
+      help,
+      labelNames: ["server"],
+      registers: [registry],
+      collect(): void {
+        for (const [server, pem] of Object.entries(served()))
+          if (pem) this.set({ server }, Date.parse(new X509Certificate(pem)[field]) / 1000);
+      },
+    });
+  }
 }

@@ -4,7 +4,7 @@ import { hash, randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { Registry } from "prom-client";
 import { type Clock, systemClock } from "../base/clock.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf, UsageError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import { Caches } from "../cache/caches.ts";
 import { Client } from "../client/client.ts";
@@ -19,13 +19,16 @@ import { formatSelector } from "../object/selector.ts";
 import { admitBeforeReconcile } from "../webhook/admission/before-reconcile.ts";
 import { clusterDomainOfPod } from "./cluster-domain.ts";
 import type { OperatorDefinition } from "./definition.ts";
-import type { Flags } from "./flags.ts";
+import type { Address, Flags } from "./flags.ts";
 import { LeaderElection } from "./leader-election.ts";
 import { Lifecycle } from "./lifecycle.ts";
+import { resourcesMetric } from "./metrics/resources.ts";
+import { reviewBy } from "./metrics/review.ts";
+import { SecureMetrics } from "./metrics/secure.ts";
 import { installNames } from "./names.ts";
 import { ClusterDirectory } from "./other-clusters.ts";
-import { checksRoute, metricsRoute, serve } from "./probes.ts";
-import { leadershipMetric, requestMetrics } from "./process-metrics.ts";
+import { checksRoute, type Listener, metricsRoute, serve } from "./probes.ts";
+import { certificateMetrics, leadershipMetric, reconcilingMetric, requestMetrics } from "./process-metrics.ts";
 import { type Check, metricsIn, type SetupContext } from "./setup.ts";
 import type { Tracing } from "./tracing/hooks.ts";
 import { type Webhooks, webhooksFor } from "./webhooks.ts";
@@ -63,6 +66,7 @@ export class OperatorProcess {
   readonly #leaderTasks: (() => Promise<void>)[] = [];
   #webhooks: Webhooks | undefined;
   #ready = false;
+  #reconciling = false;
 
   constructor(
     definition: OperatorDefinition,
@@ -108,12 +112,12 @@ export class OperatorProcess {
   async #start(givenDeps: unknown): Promise<void> {
     const { name, setup } = this.#definition;
     const { context, server } = this.#config;
-    const { namespace: namespaces, watchLabelSelector } = this.#flags;
+    const { namespace: namespaces } = this.#flags;
     this.#log.info(`Starting ${name}`, {
       context,
       server,
       namespaces,
-      selector: formatSelector(watchLabelSelector) || undefined,
+      selector: this.#shard || undefined,
     });
     await this.#listen();
     const deps = await this.#setUpBehindWebhooks(async () => givenDeps ?? setup?.(this.#setupContext()));
@@ -125,6 +129,8 @@ export class OperatorProcess {
     const election = this.#flags.leaderElect ? this.#election() : undefined;
     const runners = this.#runners({ deps, admit, beforeWrite: election && ((): void => election.assertLeader()) });
     await this.#caches.start();
+    const sources = runners.map((runner) => ({ controller: runner.definition, resources: () => runner.resources() }));
+    resourcesMetric(this.registry, this.#shard, sources);
     this.#ready = true;
     this.#log.info(STARTED);
     this.#life.add(this.#lead(runners, election));
@@ -170,6 +176,7 @@ export class OperatorProcess {
       await this.#caches.catchUp();
     }
     life.stopping.throwIfAborted();
+    this.#reconciling = true;
     this.#log.info("Reconciling", { controllers: this.#definition.controllers.map(({ name }) => name) });
     await Promise.all([
       ...runners.map((runner) => runner.run(life.stopping)),
@@ -186,17 +193,46 @@ export class OperatorProcess {
       if (this.#webhooks?.problem) throw this.#webhooks.problem;
       if (!this.#webhooks && !this.#ready) throw this.#caches.problem ?? new Error("The operator is starting.");
     });
-    const probes = { "/healthz": checksRoute(this.#healthChecks), "/readyz": checksRoute(this.#readyChecks) };
-    const servers = [
-      ["health", "--health-probe-bind-address", healthProbeBindAddress, probes],
-      ["metrics", "--metrics-bind-address", metricsBindAddress, { "/metrics": metricsRoute(this.registry) }],
-    ] as const;
-    for (const [name, flag, address, routes] of servers) {
-      if (!address) continue;
-      const { url, close } = await serve(flag, address, routes);
-      this.#life.onClose(close);
-      this.#log.info(`Serving ${name}`, { url });
+    if (healthProbeBindAddress) {
+      const probes = {
+        "/healthz": checksRoute(this.#healthChecks, this.#log),
+        "/readyz": checksRoute(this.#readyChecks, this.#log),
+      };
+      this.#announce("health", await serve("--health-probe-bind-address", healthProbeBindAddress, probes));
     }
+    if (metricsBindAddress) await this.#serveMetrics(metricsBindAddress);
+  }
+
+  async #serveMetrics(address: Address): Promise<void> {
+    const { metricsSecure, metricsCertDir } = this.#flags;
+    if (metricsCertDir !== undefined && !metricsSecure)
+      throw new UsageError("--metrics-cert-dir needs --metrics-secure, or the metrics would be served without TLS.");
+    const secure = metricsSecure ? await this.#secureMetrics() : undefined;
+    certificateMetrics(this.registry, () => ({ metrics: secure?.certificate, webhook: this.#webhooks?.certificate }));
+    reconcilingMetric(this.registry, this.#shard, () => this.#reconciling && !this.#life.stopping.aborted);
+    const open = metricsRoute(this.registry);
+    const routes = { "/metrics": secure?.guarded(open) ?? open };
+    this.#announce("metrics", await serve("--metrics-bind-address", address, routes, secure?.server));
+  }
+
+  async #secureMetrics(): Promise<SecureMetrics> {
+    // A connection of its own, so that nothing that a stranger sets off can hold up a reconcile or the Lease.
+    const backend = new HttpBackend(this.#config, this.#http);
+    this.#life.onClose(() => backend.close());
+    const review = reviewBy(backend, installNames(this.#definition.name).metricsReader, this.#log);
+    const secure = new SecureMetrics(review, this.#flags.metricsCertDir, this.#clock, this.#log);
+    await secure.start(this.#life.aborting);
+    this.#life.stopping.throwIfAborted();
+    return secure;
+  }
+
+  #announce(name: string, { url, close }: Listener): void {
+    this.#life.onClose(close);
+    this.#log.info(`Serving ${name}`, { url });
+  }
+
+  get #shard(): string {
+    return formatSelector(this.#flags.watchLabelSelector);
   }
 
   #setupContext(): SetupContext {
@@ -228,7 +264,7 @@ export class OperatorProcess {
 
   #election(): LeaderElection {
     const flags = this.#flags;
-    const shard = formatSelector(flags.watchLabelSelector);
+    const shard = this.#shard;
     const name = flags.leaderElectionId ?? this.#definition.name + (shard && `-${hash("sha256", shard).slice(0, 8)}`);
     const lease = { name, namespace: flags.leaderElectionNamespace ?? this.#namespace };
     const election = new LeaderElection({

@@ -71,6 +71,8 @@ export function webhooksFor(operator: OperatorWebhooks, parts: WebhookParts): We
 export class Webhooks {
   /** Why they are not served yet. */
   problem: Error | undefined = new Error("The webhooks are starting.");
+  /** The one that is served, as PEM. */
+  certificate: string | undefined;
   readonly #operator: OperatorWebhooks;
   readonly #parts: WebhookParts;
   readonly #client: Client;
@@ -236,6 +238,7 @@ export class Webhooks {
       this.#source.current((wanted) => found.every((target) => holdsBundle(target, wanted)));
     const { serving, bundle } = await current().catch((error) => this.#createNamespaceAfter(error).then(current));
     this.#server.use(serving);
+    this.certificate = serving.cert;
     await this.#registration?.publish(found, bundle);
   }
 

@@ -80,6 +80,7 @@ test("builds each program of src/bin/, and plain node shows TypeScript lines in 
   const built = [
     "checker.mjs",
     "checker.mjs.map",
+    "operator-certificate.mjs",
     "operator-plan.mjs",
     "operator-traces.mjs",
     "operator.mjs",

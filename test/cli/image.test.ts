@@ -52,7 +52,15 @@ test.skipIf(lacksTools("crane"))("pushes over TLS through a proxy, and another c
   expect(again).toMatchObject({ stdout, stderr: expect.stringContaining("Nothing was stored") });
   expect(await crane("validate", `--remote=${pushed}`)).toContain("PASS");
   await crane("export", pushed, join(cwd, "files.tar"));
-  const programs = ["operator-plan.mjs", "operator.mjs", "operator.mjs.map", "tool.mjs", "tool.mjs.map"];
+  const programs = [
+    "operator-certificate.mjs",
+    "operator-plan.mjs",
+    "operator-traces.mjs",
+    "operator.mjs",
+    "operator.mjs.map",
+    "tool.mjs",
+    "tool.mjs.map",
+  ];
   expect((await runIn(cwd, "tar", ["-tf", "files.tar"])).stdout.match(/(?<=^app\/).+/gm)).toEqual(programs);
 });
 

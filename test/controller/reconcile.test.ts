@@ -113,9 +113,10 @@ describe.concurrent("outcomes", () => {
     await scene.create("fine");
     await scene.ready("fine");
     expect(conditionOf(await scene.reason("odd", "ReconcileError"), "Ready")?.message).toBe("Threw { code: 42 }");
-    await eventually(async () =>
-      expect(await (await running.fetch("/healthz")).text()).toContain("hangs timed out and never ended"),
-    );
+    await eventually(async () => !(await running.fetch("/healthz")).ok);
+    // Anyone may ask a probe, so only the log names the resource.
+    expect(await (await running.fetch("/healthz")).text()).toBe("[-]controller-thing failed\n");
+    expect(running.logs.filter(({ msg }) => msg.includes("hangs timed out and never ended"))).toHaveLength(1);
     expect(hung).toBe(1);
     hang.open();
     await scene.ready("hangs");

@@ -273,9 +273,12 @@ test.concurrent("a rival for a field is named in a Warning, and a new spec does 
     }),
   );
   const stored = () => scene.client.get(Deployment, "a");
-  await scene.start();
+  const running = await scene.start();
+  const fights = async () =>
+    Number(/^trimtab_field_conflicts_total\S+ (\d+)$/m.exec(await (await running.fetch("/metrics")).text())?.[1]);
   await scene.create("a");
   await scene.ready("a");
+  expect(await fights()).toBe(0);
   const ready = await eventually(async () => {
     const options = { subresource: "scale", fieldManager: "scaler" };
     await scene.client.patch(Deployment, "a", { spec: { replicas: 3 } }, options);
@@ -286,6 +289,7 @@ test.concurrent("a rival for a field is named in a Warning, and a new spec does 
   expect(ready).toMatchObject({ status: "False", message });
   const events = await scene.client.list(CoreEvent, { fields: { reason: "FieldConflict" } });
   expect(events).toMatchObject([{ type: "Warning", message }]);
+  expect(await fights()).toBeGreaterThan(0);
   await scene.client.patch(Thing, "a", { spec: { text: "two" } });
   await scene.ready("a");
   expect([containersOf(await stored())[0].image, (await stored())?.spec?.replicas]).toEqual(["two", 0]);

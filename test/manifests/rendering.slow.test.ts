@@ -6,6 +6,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { defineOperator, defineResource, type Operator, z } from "trimtab";
 import { describe, expect, type TestContext, test } from "vitest";
+import application from "../../operators/application/src/operator.ts";
 import webapp from "../../operators/webapp/src/operator.ts";
 import { syncFiles } from "../../src/cli/project/write-manifests.ts";
 import { manifestFiles } from "../../src/manifests/files.ts";
@@ -83,6 +84,10 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
       env: [{ name: "TOKEN", valueFrom: { secretKeyRef: { name: "api", key: "token" } } }],
       resources: { limits: { memory: "1.5G", cpu: "2" } },
       serviceMonitor: true,
+      alerts: true,
+      ownAlerts: [{ alert: "Down", expr: "up == 0", annotations: { summary: "{{ $labels.pod }}\n`is` down" } }],
+      dashboard: true,
+      networkPolicy: true,
       certManager: true,
       aggregateRoles: true,
     };
@@ -114,11 +119,36 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
       ["--webhook-bind-address=:1", "--webhook-bind-address", ":10250", "--leader-elect", "--webhook-cert-dir=/a=b"],
       ["--metrics-bind-address=[::]:09100", "--enable-webhooks", "--health-probe-bind-address", "0"],
       ["--metrics-bind-address=127.0.0.1:8080", "--health-probe-bind-address=$(POD_IP):9101"],
+      ["--metrics-bind-address=127.0.0.1:8080", "--metrics-secure", "--metrics-cert-dir", "/certs"],
+      ["--metrics-secure", "--metrics-secure", "False"],
     ].map((args) => ({ args })),
   )("the chart's args $args do what install.args do", async ({ args }, t) => {
     expect(byName(await template(t, "operators/webapp", "ops", { args, certManager: { enabled: true } }))).toEqual(
       asChart(installed(webapp, { args, certManager: true, namespace: "ops" })),
     );
+  });
+
+  test.for([[], ["--metrics-secure=false"]].map((args) => ({ args })))(
+    "the chart's values turn monitoring on without webhooks, with the args $args",
+    async ({ args }, t) => {
+      const names = ["serviceMonitor", "alerts", "dashboard", "networkPolicy", "certManager"];
+      const all = (value: unknown) => ({ args, ...Object.fromEntries(names.map((name) => [name, value])) });
+      expect(byName(await template(t, "operators/application", "ops", all({ enabled: true })))).toEqual(
+        asChart(installed(application, { ...all(true), namespace: "ops" })),
+      );
+    },
+  );
+
+  test("the chart gives the monitor a tlsConfig, and keeps the operator's cloud role from the scraper", async (t) => {
+    const tlsConfig = { serverName: "metrics.example.com" };
+    const values = { serviceMonitor: { enabled: true, tlsConfig }, serviceAccount: { annotations: { role: "admin" } } };
+    const objects = await template(t, "operators/application", "ops", { ...values, crds: false });
+    expect(objects.find(({ kind }) => kind === "ServiceMonitor")?.spec.endpoints[0].tlsConfig).toEqual(tlsConfig);
+    const accounts = objects.filter(({ kind }) => kind === "ServiceAccount");
+    expect(Object.fromEntries(accounts.map(({ metadata }) => [metadata.name, metadata.annotations]))).toStrictEqual({
+      "application-operator-controller-manager": { role: "admin" },
+      "application-operator-metrics-scraper": undefined,
+    });
   });
 
   test("the chart opens the usual ports again when its args replace those that closed them", async (t) => {
@@ -180,6 +210,9 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
       "crds: 'false'": "",
       "aggregateRoles: 'false'": "",
       "serviceMonitor: { enabled: 'no', labels: { release: 1.10 } }": "enabled labels/release",
+      "alerts: { enabled: 'no', labels: { release: 1.10 } }": "enabled labels/release",
+      "dashboard: { enabled: 'no', labels: { grafana_dashboard: 1 } }": "enabled labels/grafana_dashboard",
+      "networkPolicy: { enabled: 'no' }": "enabled",
       "certManager: { enabled: 'false' }": "enabled",
     };
     const nameOf = (line: string) => line.split(":")[0];
@@ -239,6 +272,8 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
     [{ args: ["--webhook-url", "https://127.0.0.1:9443"] }, "--webhook-url is for an operator outside"],
     [{ args: ["--enable-webhooks=false"] }, "must serve them"],
     [{ args: ["--metrics-bind-address=0"], serviceMonitor: { enabled: true } }, "nothing to scrape"],
+    [{ args: ["--metrics-secure=false", "--metrics-cert-dir=/a"] }, "--metrics-cert-dir needs --metrics-secure"],
+    [{ alerts: { enabled: true } }, "alerts: Turn on `serviceMonitor`"],
   ] as const)("the chart refuses %j", async ([values, message], t) => {
     await expect(template(t, "operators/webapp", "ops", values)).rejects.toThrow(message);
   });
@@ -254,9 +289,10 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
   });
 
   test("an overlay can move the install, webhooks and conversion included, to another namespace", async (t) => {
-    const project = generated(t, webapp);
+    const options = { serviceMonitor: true, alerts: true, dashboard: true, networkPolicy: true };
+    const project = generated(t, webapp, options);
     writeFileSync(join(project, "kustomization.yaml"), "namespace: ops\nresources: [config/default]\n");
-    expect(byName(await kustomize(project))).toEqual(byName(installed(webapp, { namespace: "ops" })));
+    expect(byName(await kustomize(project))).toEqual(byName(installed(webapp, { ...options, namespace: "ops" })));
   });
 });
 

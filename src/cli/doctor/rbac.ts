@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { Semaphore } from "../../base/semaphore.ts";
 import type { Client } from "../../client/client.ts";
 import type { Deployment } from "../../kinds/apps.ts";
@@ -26,6 +27,13 @@ function accountOf({ spec }: Deployment): string {
   return spec?.template.spec?.serviceAccountName ?? "default";
 }
 
+/** The last `--metrics-secure` decides, with its value after `=` or as the next argument. */
+function servesSecurely(args: readonly string[]): boolean {
+  const words = args.flatMap((arg) => arg.split("="));
+  const at = words.lastIndexOf("--metrics-secure");
+  return at >= 0 && z.stringbool().safeParse(words[at + 1]).data !== false;
+}
+
 /** What the operator needs, and the Deployment's ServiceAccount may not do. It asks the authorizer, so any grant counts. */
 export async function missingRules(
   operator: OperatorDefinition,
@@ -34,9 +42,10 @@ export async function missingRules(
   watched: readonly string[],
 ): Promise<string[]> {
   const { namespace } = deployment.metadata;
-  const { volumes = [] } = deployment.spec?.template.spec ?? {};
+  const { volumes = [], containers = [] } = deployment.spec?.template.spec ?? {};
   // Helm's values may have chosen it, so the operator's own settings do not tell.
   const certManager = volumes.some(({ secret }) => secret?.secretName === servingCertificateName(operator.name));
+  const metricsSecure = servesSecurely(containers.flatMap(({ args = [] }) => args));
   const user = `system:serviceaccount:${namespace}:${accountOf(deployment)}`;
   const groups = ["system:authenticated", "system:serviceaccounts", `system:serviceaccounts:${namespace}`];
   const turns = new Semaphore(16);
@@ -56,7 +65,7 @@ export async function missingRules(
     return verbs.length > 0 ? [`${verbs.join("/")} ${what}${place ? ` in ${place}` : ""}`] : [];
   };
   const lacks = await Promise.all(
-    rbacFor(operator, { namespace, namespaces: watched, certManager }).flatMap(({ object }) =>
+    rbacFor(operator, { namespace, namespaces: watched, certManager, metricsSecure }).flatMap(({ object }) =>
       ((object as { rules?: PolicyRule[] }).rules ?? []).map((rule) => lackOf(rule, object.metadata.namespace)),
     ),
   );

@@ -6,7 +6,13 @@ import { UsageError } from "../../base/errors.ts";
 import { servesWebhooks } from "../../webhook/admission/hooks.ts";
 import { EXIT_ERROR } from "../plan/options.ts";
 import { compile } from "./build-errors.ts";
-import { noCertificateLibrary, noRuleChecks, requiredBuiltIns } from "./lean.ts";
+import {
+  callCertificateProgram,
+  certificateProgram,
+  noCertificateLibrary,
+  noRuleChecks,
+  requiredBuiltIns,
+} from "./lean.ts";
 import { loadOperator, OPERATOR_ENTRY } from "./load.ts";
 import { projectsTracingApi, TRACES_FILE, tracesApart } from "./traces-file.ts";
 
@@ -131,21 +137,23 @@ function otherPrograms(folder: string): BuildOptions[] {
     .filter((file) => file.endsWith(".ts") && !/^\.|\.(test|d)\.ts$/.test(file))
     .map((file) => {
       const outfile = `dist/${basename(file, extname(file))}.mjs`;
-      if ([BUNDLE, `dist/${PLANNER}`, `dist/${TRACES_FILE}`].includes(outfile))
+      if ([BUNDLE, `dist/${PLANNER}`, `dist/${TRACES_FILE}`, `dist/${certificateProgram.file}`].includes(outfile))
         throw new UsageError(`${PROGRAMS}/${file} would replace ${outfile}. Rename it.`);
       return programOptions(folder, `import ${JSON.stringify(`./${PROGRAMS}/${file}`)};`, outfile);
     });
 }
 
-/** Writes the operator, its planner, its tracing and each program in `src/bin/`, as one file each. Returns their paths. */
+/** Writes the operator, its helpers and each program in `src/bin/`, as one file each. Returns their paths. */
 export async function bundle(folder: string): Promise<string[]> {
   // A definition that throws would otherwise be found only when the image starts.
   const operator = await loadOperator(folder);
   const main = bundleOptions(folder);
   if (!servesWebhooks(operator)) main.plugins?.push(noCertificateLibrary);
+  main.plugins?.push(callCertificateProgram);
   const programs = [main, ...otherPrograms(folder)];
   for (const { plugins } of programs) plugins?.push(noRuleChecks);
-  programs.push(plannerOptions(folder), tracesOptions(folder));
+  const certificates = programOptions(folder, certificateProgram.main, `dist/${certificateProgram.file}`);
+  programs.push(plannerOptions(folder), tracesOptions(folder), { ...certificates, sourcemap: false });
   await Promise.all(programs.map(compile));
   return programs.map(({ outfile }) => outfile as string);
 }

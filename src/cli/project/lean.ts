@@ -3,6 +3,8 @@ import { isBuiltin } from "node:module";
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "esbuild";
 
+const SELF_SIGNED = fileURLToPath(new URL("../../operator/metrics/self-signed.js", import.meta.url));
+
 /** A quarter of a small bundle, and only for making the certificates of webhooks. */
 export const noCertificateLibrary: Plugin = {
   name: "no-certificate-library",
@@ -11,6 +13,35 @@ export const noCertificateLibrary: Plugin = {
     build.onResolve({ filter: /^(@peculiar\/x509|reflect-metadata\/lite)$/ }, ({ path, importer }) =>
       importer === user ? { path, external: true } : undefined,
     );
+  },
+};
+
+/**
+ * That library would hold 12 MiB for as long as the operator runs, to make one certificate for its metrics. So a
+ * program beside the bundle makes it, and ends.
+ */
+export const certificateProgram = {
+  file: "operator-certificate.mjs",
+  main: `import { createSelfSigned } from ${JSON.stringify(SELF_SIGNED)};
+    console.log(JSON.stringify(await createSelfSigned(Number(process.argv[2]))));`,
+};
+
+export const callCertificateProgram: Plugin = {
+  name: "call-certificate-program",
+  setup(build): void {
+    // NODE_OPTIONS may start a debugger or an agent, which are meant for the operator.
+    const contents = `import { execFile } from "node:child_process";
+      import { existsSync } from "node:fs";
+      import { fileURLToPath } from "node:url";
+      import { promisify } from "node:util";
+      export async function createSelfSigned(validForMs) {
+        const program = fileURLToPath(new URL("${certificateProgram.file}", import.meta.url));
+        if (!existsSync(program))
+          throw new Error(program + " is missing. Copy all of dist/*.mjs into the image, or give --metrics-cert-dir.");
+        const env = { ...process.env, NODE_OPTIONS: "" };
+        return JSON.parse((await promisify(execFile)(process.execPath, [program, String(validForMs)], { env })).stdout);
+      }`;
+    build.onLoad({ filter: /self-signed\.js$/ }, ({ path }) => (path === SELF_SIGNED ? { contents } : undefined));
   },
 };
 

@@ -72,8 +72,11 @@ function clusterRulesOf(operator: OperatorDefinition, settings: Settings): strin
       return `${resources.join(", ")}${group ? ` (${group})` : ""}${named}: ${verbs.join(", ")}`;
     });
   const start = `The operator has a Role in ${settings.namespaces.join(", ")}.`;
+  const reviews = settings.metricsSecure
+    ? "\nThe two reviews guard the metrics, and --metrics-secure=false drops them."
+    : "";
   return rules.length > 0
-    ? `${start} These cluster rules remain:${listed(rules)}`
+    ? `${start} These cluster rules remain:${listed(rules)}${reviews}`
     : `${start} No cluster rule remains.`;
 }
 

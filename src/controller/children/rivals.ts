@@ -64,6 +64,7 @@ async function holdBack({ visit, kind, manifest, manager }: Write, live: KubeObj
     `Something else keeps changing ${contested.join(", ") || "the order of a list"} in ` +
     `${nameOf(visit, kind, live.metadata)}, so the operator repairs it less and less often. ` +
     "Stop the other writer, or stop declaring the field.";
+  run.controller.onFight?.();
   run.requeueAfter(delayMs);
   await run.controller.events.record(run.resource, { type: "Warning", reason: "FieldConflict", message });
   throw new WaitError("FieldConflict", message);

@@ -6,6 +6,7 @@ import { type Outcome, TimeoutError } from "../outcome.ts";
 export interface ControllerObserver extends QueueObserver {
   observeQueue(queue: WorkQueue, concurrency: number): void;
   observePaused(count: () => number): void;
+  readonly fought: () => void;
   ran(outcome: Outcome, seconds: number, askedToRequeue: boolean): void;
 }
 
@@ -44,6 +45,10 @@ export function controllerMetrics(registry: Registry): (controller: string) => C
   const errors = new Counter(runtime("reconcile_errors_total", "Reconciles that threw."));
   const terminal = new Counter(runtime("terminal_reconcile_errors_total", "Reconciles that stalled."));
   const timeouts = new Counter(runtime("reconcile_timeouts_total", "Reconciles that timed out."));
+  const fights = new Counter({
+    ...runtime("", "Repairs that were held back, because another party keeps undoing them."),
+    name: "trimtab_field_conflicts_total",
+  });
   const time = new Histogram({
     ...runtime("reconcile_time_seconds", "Time per reconcile."),
     buckets: RECONCILE_BUCKETS,
@@ -80,7 +85,7 @@ export function controllerMetrics(registry: Registry): (controller: string) => C
     const queueLabels = { controller, name: controller };
     // At zero from the start, so that `rate()` sees the first of each.
     for (const result of RESULTS) total.inc({ controller, result }, 0);
-    for (const counter of [errors, terminal, timeouts]) counter.inc(labels, 0);
+    for (const counter of [errors, terminal, timeouts, fights]) counter.inc(labels, 0);
     for (const counter of [adds, retries]) counter.inc(queueLabels, 0);
     return {
       added: () => adds.inc(queueLabels),
@@ -91,6 +96,7 @@ export function controllerMetrics(registry: Registry): (controller: string) => C
         most.set(labels, concurrency);
       },
       observePaused: (count) => void pausedCounts.set(controller, count),
+      fought: () => fights.inc(labels),
       ran(outcome, seconds, askedToRequeue): void {
         const result = resultOf(outcome, askedToRequeue);
         total.inc({ controller, result });

@@ -56,7 +56,8 @@ export class ReconcileLoop {
     const wake = (key: string, cause: string): void => this.#wake(key, cause);
     const remotes = new RemoteClusters(env.otherClusters, watch, wake);
     const primary = home.view(definition.kind, "primary");
-    this.#controller = { definition, identity, env, home, remotes, wake, events: new EventRecorder(env, identity.id) };
+    const events = new EventRecorder(env, identity.id);
+    this.#controller = { definition, identity, env, home, remotes, wake, events, onFight: observer?.fought };
     this.#primary = primary;
     this.#routing = {
       controllerId: identity.id,
@@ -91,6 +92,10 @@ export class ReconcileLoop {
       this.#queue.run(this.#concurrency, stop, (key, turn) => this.#work(key, turn)),
       this.#runSource(stop),
     ]);
+  }
+
+  get definition(): ControllerDefinition {
+    return this.#controller.definition;
   }
 
   resources(): KubeObject[] {

@@ -27,6 +27,8 @@ export interface ControllerParts {
   readonly remotes: { visit(run: Run, cluster: string): Promise<Visit> };
   readonly events: EventRecorder;
   readonly wake: (resource: string, cause: string) => void;
+  /** Told each time that a repair is held back, because another party keeps undoing it. */
+  readonly onFight?: () => void;
 }
 
 /** A run's access to one cluster. */

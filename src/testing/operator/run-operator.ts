@@ -147,6 +147,8 @@ function handleOf(
     async fetch(path): Promise<Response> {
       const serving = `Serving ${path === "/metrics" ? "metrics" : "health"}`;
       const { url } = await eventually(() => logs.find(({ msg }) => msg === serving) ?? false);
+      if (String(url).startsWith("https:"))
+        throw new UsageError("`fetch` has no token for the metrics. Leave --metrics-secure out of `args`.");
       return fetch(`${url}${path}`);
     },
   };

@@ -69,10 +69,12 @@ export function doctorTests(cluster: () => Cluster) {
       rule.resources?.[0] === "configmaps" ? { ...rule, verbs: ["get", "list", "watch", "patch", "delete"] } : rule,
     );
     await it.client.patch(ClusterRole, "deployed-manager-role", { rules });
+    const reviews = await it.client.get(ClusterRole, "deployed-metrics-auth-role");
+    await it.client.patch(ClusterRole, "deployed-metrics-auth-role", { rules: reviews?.rules?.slice(1) });
     await eventually(async () =>
       expect(await findings(it)).toEqual({
         [noLeader]: saying("is not being renewed"),
-        "An RBAC rule is missing": saying("may not: create configmaps."),
+        "An RBAC rule is missing": saying("may not: create configmaps, create tokenreviews.authentication.k8s.io."),
       }),
     );
 

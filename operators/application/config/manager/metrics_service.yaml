@@ -16,4 +16,4 @@ spec:
     - name: metrics
       port: 8080
       targetPort: metrics
-      appProtocol: http
+      appProtocol: https

@@ -46,6 +46,7 @@ spec:
           image: controller:latest
           args:
             - --leader-elect
+            - --metrics-secure
           env:
             - name: NODE_OPTIONS
               value: --max-old-space-size=384

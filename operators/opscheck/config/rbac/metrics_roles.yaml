@@ -1,0 +1,47 @@
+# `trimtab manifests` wrote config/rbac/metrics_roles.yaml. Edit the TypeScript, not this file.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: opscheck-operator-metrics-auth-role
+  labels:
+    app.kubernetes.io/name: opscheck-operator
+rules:
+  - apiGroups:
+      - authentication.k8s.io
+    resources:
+      - tokenreviews
+    verbs:
+      - create
+  - apiGroups:
+      - authorization.k8s.io
+    resources:
+      - subjectaccessreviews
+    verbs:
+      - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: opscheck-operator-metrics-auth-rolebinding
+  labels:
+    app.kubernetes.io/name: opscheck-operator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: opscheck-operator-metrics-auth-role
+subjects:
+  - kind: ServiceAccount
+    name: opscheck-operator-controller-manager
+    namespace: opscheck-operator-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: opscheck-operator-metrics-reader
+  labels:
+    app.kubernetes.io/name: opscheck-operator
+rules:
+  - nonResourceURLs:
+      - /metrics
+    verbs:
+      - get
