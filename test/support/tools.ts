@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { installOnce } from "../../src/testing/control-plane/binaries.ts";
 import { run } from "../../src/testing/control-plane/run.ts";
+import { skipOutsideCi } from "./skip.ts";
 
 const TOOLS = {
   kustomize: { installer: "micromamba", from: "kustomize=5.8.1", path: "bin/kustomize" },
@@ -45,10 +46,7 @@ function isOnPath(program: string) {
 export function lacksTools(...names: Tool[]): boolean {
   const lacking = names.find((name) => !existsSync(homeOf(name)) && !isOnPath(TOOLS[name].installer));
   if (!lacking) return false;
-  const problem = `the tests that run ${lacking} need ${TOOLS[lacking].installer} on PATH, to install it.`;
-  if (process.env.CI) throw new Error(`In CI nothing is skipped, and ${problem}`);
-  process.stderr.write(`\n*** SKIPPED: ${problem} ***\n\n`);
-  return true;
+  return skipOutsideCi(`the tests that run ${lacking} need ${TOOLS[lacking].installer} on PATH, to install it.`);
 }
 
 /** The path of a program from conda-forge or Debian, which is installed once for each user. */
