@@ -3,9 +3,9 @@ import { messageOf } from "../../base/errors.ts";
 import { valueAt } from "../../base/json.ts";
 import { type ApiRequest, type Backend, isWrite, type WatchEvent } from "../../client/backend.ts";
 import { listPages, type Page } from "../../client/client.ts";
-import { describeRequest, hasCode } from "../../client/errors.ts";
+import { describeRequest } from "../../client/errors.ts";
 import type { LogQuery, PodAccess } from "../../client/pods/access.ts";
-import { isSecret, resourceName } from "../../object/kind.ts";
+import { isSecret } from "../../object/kind.ts";
 import { type KubeObject, keyOf, type ObjectKey } from "../../object/metadata.ts";
 import { notFound } from "../../testing/memory/refusals.ts";
 import type { Secrets } from "../report/secrets.ts";
@@ -27,8 +27,8 @@ export class PlannedCluster implements Backend, PodAccess {
   readonly #secrets: Secrets;
 
   constructor(name: string, real: DryRunBackend, upgrade: Upgrade, secrets: Secrets) {
-    this.stored = new Stored(real, upgrade, secrets);
     this.overlay = new Overlay(name);
+    this.stored = new Stored(real, upgrade, secrets, this.overlay);
     this.#real = real;
     this.#secrets = secrets;
   }
@@ -73,9 +73,7 @@ export class PlannedCluster implements Backend, PodAccess {
     if (path || (subresource && subresource !== "status")) return this.stored.send(request);
     if (request.verb === "list") return this.#list(request);
     const slot = this.overlay.changed(kind, { name, namespace });
-    const object = slot
-      ? slot.now && asAsked(request, slot.now)
-      : await this.stored.get(request, { name, namespace }).catch((error) => this.#ifOnlyPlanned(request, error));
+    const object = slot ? slot.now && asAsked(request, slot.now) : await this.stored.get(request, { name, namespace });
     if (!object) throw notFound(request);
     return object;
   }
@@ -84,19 +82,11 @@ export class PlannedCluster implements Backend, PodAccess {
     const { kind, keep = (item): KubeObject => item } = request;
     const unlessChanged = (item: KubeObject): KubeObject | undefined =>
       this.overlay.changed(kind, item.metadata) ? undefined : keep(item);
-    const page = await this.stored
-      .list({ ...request, keep: unlessChanged })
-      .catch((error) => this.#ifOnlyPlanned(request, error));
-    const next = page?.metadata.continue;
+    const page = await this.stored.list({ ...request, keep: unlessChanged });
+    const next = page.metadata.continue;
     const planned = next ? [] : this.overlay.matching(request).flatMap((object) => keep(object) ?? []);
     const metadata = { resourceVersion: this.overlay.version, continue: next };
-    return { metadata, items: [...(page?.items ?? []), ...planned] };
-  }
-
-  /** A kind whose CRD only the plan has created has no stored objects. */
-  #ifOnlyPlanned({ kind }: ApiRequest, error: unknown): undefined {
-    if (hasCode(error, 404) && this.overlay.hasCreated(resourceName(kind))) return undefined;
-    throw error;
+    return { metadata, items: [...page.items, ...planned] };
   }
 
   async #write(step: Step, request: ApiRequest): Promise<unknown> {

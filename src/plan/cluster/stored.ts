@@ -9,6 +9,7 @@ import { isConverted, type Resource } from "../../resource/resource.ts";
 import { pruneAndDefault } from "../../testing/memory/schema.ts";
 import { convertObject } from "../../webhook/conversion/convert.ts";
 import type { Secrets } from "../report/secrets.ts";
+import type { Overlay } from "./overlay.ts";
 
 /** One of the operator's kinds for which the installed CRD would not answer as the new one will. */
 export interface UpgradedKind {
@@ -20,16 +21,20 @@ export interface UpgradedKind {
 /** By `resourceName`. */
 export type Upgrade = ReadonlyMap<string, UpgradedKind>;
 
+const NO_OBJECTS: Page = { metadata: { resourceVersion: "" }, items: [] };
+
 export class Stored {
   readonly #backend: Backend;
   readonly #upgrade: Upgrade;
   readonly #secrets: Secrets;
+  readonly #overlay: Overlay;
   readonly #listed = new Map<string, KubeObject>();
 
-  constructor(backend: Backend, upgrade: Upgrade, secrets: Secrets) {
+  constructor(backend: Backend, upgrade: Upgrade, secrets: Secrets, overlay: Overlay) {
     this.#backend = backend;
     this.#upgrade = upgrade;
     this.#secrets = secrets;
+    this.#overlay = overlay;
   }
 
   /** Whether the API server would judge a write by a CRD, or convert it with code, that the upgrade replaces. */
@@ -44,14 +49,14 @@ export class Stored {
       const object = await this.send({ ...request, verb: "get", kind, ...key });
       return this.#upgraded(request, kind, object as KubeObject);
     } catch (error) {
-      if (hasCode(error, 404) && !error.kindMissing) return undefined;
+      if (hasCode(error, 404) && (!error.kindMissing || this.#isOnlyPlanned(kind))) return undefined;
       throw error;
     }
   }
 
   async list(request: ApiRequest): Promise<Page> {
     const kind = this.#servedAs(request.kind);
-    if (!kind) return { metadata: { resourceVersion: "" }, items: [] };
+    if (!kind) return NO_OBJECTS;
     const { keep = (item): KubeObject => item } = request;
     const upgraded = (item: KubeObject): KubeObject | undefined => {
       const object = this.#upgraded(request, kind, item);
@@ -59,7 +64,12 @@ export class Stored {
       if (kept && !request.metadataOnly) this.#listed.set(listedId(request, object.metadata), object);
       return kept;
     };
-    return (await this.send({ ...request, kind, keep: upgraded })) as Page;
+    try {
+      return (await this.send({ ...request, kind, keep: upgraded })) as Page;
+    } catch (error) {
+      if (hasCode(error, 404) && this.#isOnlyPlanned(kind)) return NO_OBJECTS;
+      throw error;
+    }
   }
 
   /** The object as a list by the same user gave it, which may be some time ago. */
@@ -77,6 +87,11 @@ export class Stored {
   seen(kind: Kind, object: KubeObject): KubeObject {
     if (isSecret(kind)) this.#secrets.learn(object);
     return object;
+  }
+
+  /** A kind whose CRD only the plan has created has no stored objects. */
+  #isOnlyPlanned(kind: Kind): boolean {
+    return this.#overlay.hasCreated(resourceName(kind));
   }
 
   #servedAs(kind: Kind): Kind | undefined {

@@ -6,7 +6,6 @@ import type { ApiRequest } from "../../client/backend.ts";
 import { ApiError, hasCode } from "../../client/errors.ts";
 import { CREATE_ONLY } from "../../controller/children/apply.ts";
 import { timestamp } from "../../object/conditions.ts";
-import { resourceName } from "../../object/kind.ts";
 import type { KubeObject, MetadataInput } from "../../object/metadata.ts";
 import { conflict, notFound } from "../../testing/memory/refusals.ts";
 import type { StoredObject } from "../../testing/memory/store.ts";
@@ -70,16 +69,9 @@ function named(request: ApiRequest): ApiRequest {
 }
 
 /** Until the plan has changed an object, its diff starts from what is stored at this moment. */
-async function refresh(
-  { stored, overlay }: Cluster,
-  slot: Slot,
-  { kind, signal, impersonate }: ApiRequest,
-): Promise<void> {
+async function refresh({ stored }: Cluster, slot: Slot, { kind, signal, impersonate }: ApiRequest): Promise<void> {
   if (slot.isChanged) return;
-  slot.stored = await stored.get({ verb: "get", kind, signal, impersonate }, slot.key).catch((error) => {
-    if (hasCode(error, 404) && overlay.hasCreated(resourceName(kind))) return undefined;
-    throw error;
-  });
+  slot.stored = await stored.get({ verb: "get", kind, signal, impersonate }, slot.key);
   slot.now = slot.stored;
 }
 
