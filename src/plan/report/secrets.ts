@@ -20,7 +20,7 @@ const LOGIN_IN_URL = /(?<=:\/\/[^\s/:@]{0,256}:)[^\s/@]+(?=@)/g;
 /** V8 quotes a piece of the text, too short to recognise. */
 const QUOTED_BY_PARSER = /(?<=Unexpected token )'.', .{0,60}(?= is not valid JSON)/gs;
 /** Quoting, escaping and indenting change everything in a value but its letters and digits: its skeleton. */
-const ESCAPE_OR_LETTER = /%[\da-f]{2}|\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt])|&#?\w{2,6};|([a-z\d])/gi;
+const NOT_IN_SKELETON = /%[\da-f]{2}|\\(?:u[\da-f]{4}|x[\da-f]{2}|[nrt])|&#?\w{2,6};|[^a-z\d]/gi;
 const SHORTEST_SKELETON = 8;
 
 export class Secrets {
@@ -39,7 +39,7 @@ export class Secrets {
   }
 
   #add(value: string): void {
-    const { letters } = skeletonOf(value);
+    const letters = skeletonOf(value);
     if (letters.length >= SHORTEST_SKELETON) this.#skeletonsByPrefix.add(letters.slice(0, PREFIX), letters);
     // The code may take one line of a file, or the password of a URL.
     const parts = value.split(/[\s"'=:@,;{}&?]+/).filter(looksRandom);
@@ -58,7 +58,7 @@ export class Secrets {
   reveal(name: string): void {
     this.#known.delete(name);
     this.#byPrefix.delete(name.slice(0, PREFIX), name);
-    const { letters } = skeletonOf(name);
+    const letters = skeletonOf(name);
     this.#skeletonsByPrefix.delete(letters.slice(0, PREFIX), letters);
   }
 
@@ -106,9 +106,11 @@ export class Secrets {
       const neighbours = (text[at - 1] ?? "") + (text[at + value.length] ?? "");
       if (value.length >= SHORTEST_WITHIN_A_WORD || !/[a-z\d]/i.test(neighbours)) hide(value, at, at + value.length);
     }
-    const { letters, places } = skeletonOf(text);
-    for (const [value, at] of occurrences(letters, this.#skeletonsByPrefix))
+    let places: number[] | undefined;
+    for (const [value, at] of occurrences(skeletonOf(text), this.#skeletonsByPrefix)) {
+      places ??= placesOfSkeleton(text);
       hide(value, places[at] as number, (places[at + value.length - 1] as number) + 1);
+    }
 
     let result = "";
     let hiddenUntil = 0;
@@ -126,16 +128,14 @@ function* occurrences(text: string, byPrefix: MultiMap<string, string>): Generat
     for (const value of byPrefix.get(text.slice(at, at + PREFIX))) if (text.startsWith(value, at)) yield [value, at];
 }
 
-/** `places` says where in the text each letter is. */
-function skeletonOf(text: string): { letters: string; places: number[] } {
-  const places: number[] = [];
-  let letters = "";
-  for (const { 1: letter, index } of text.matchAll(ESCAPE_OR_LETTER)) {
-    if (!letter) continue;
-    letters += letter;
-    places.push(index);
-  }
-  return { letters, places };
+function skeletonOf(text: string): string {
+  return text.replace(NOT_IN_SKELETON, "");
+}
+
+/** Where in the text each letter of its skeleton is. */
+function placesOfSkeleton(text: string): number[] {
+  const blanked = text.replace(NOT_IN_SKELETON, (dropped) => " ".repeat(dropped.length));
+  return Array.from(blanked.matchAll(/\S/g), ({ index }) => index);
 }
 
 function isText(value: unknown): value is string {
