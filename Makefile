@@ -6,7 +6,7 @@ BENCHMARK = $(firstword $(wildcard $(addprefix bench/$(or $(ONLY),runtime),/main
 each-operator = set -e; for operator in $(OPERATORS); do (cd $$operator && echo "$$operator:" && $(1)); done
 side-by-side = $(MAKE) --no-print-directory --jobs=3 --output-sync
 
-.PHONY: demo test e2e e2e-down bench soak build charts check-manifests package lint format api manifests schemas clean
+.PHONY: demo test e2e e2e-down bench soak build charts check-manifests package lint format api manifests templates schemas clean
 
 ## Runs an operator on a local control plane. KEEP=1 leaves it up; SAMPLE=file applies your own manifest.
 demo: package
@@ -43,8 +43,9 @@ build: package charts
 charts: package
 	@$(BIN)/tsx scripts/write-charts.ts
 
+## Fails if an operator's generated files, or those that it has from the scaffold, are out of date.
 check-manifests: charts
-	@$(call each-operator,$(BIN)/trimtab manifests --check)
+	@$(call each-operator,$(BIN)/trimtab upgrade --check)
 
 package: $(INSTALLED)
 	@$(BIN)/tsc -p tsconfig.build.json
@@ -63,6 +64,11 @@ api: package
 
 manifests: package
 	@$(call each-operator,$(BIN)/trimtab manifests)
+
+## Records a change to templates/project as a new revision of the scaffold, and upgrades each operator to it.
+templates: charts
+	$(BIN)/tsx scripts/record-templates.ts
+	@$(call each-operator,$(BIN)/trimtab upgrade)
 
 ## Rewrites the table of Kubernetes' types, after a change of the control plane's version.
 schemas: $(INSTALLED)

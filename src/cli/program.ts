@@ -17,6 +17,7 @@ import { addPause, addResume } from "./commands/pause.ts";
 import { addPlan } from "./commands/plan.ts";
 import { addRun } from "./commands/run.ts";
 import { addStatus } from "./commands/status.ts";
+import { addUpgrade } from "./commands/upgrade.ts";
 import { addVerify } from "./commands/verify.ts";
 
 export function createProgram(): Command {
@@ -28,6 +29,7 @@ export function createProgram(): Command {
     .showHelpAfterError("`trimtab --help` lists the commands.");
   addInit(program);
   addCreate(program);
+  addUpgrade(program);
   addManifests(program);
   addDev(program);
   addVerify(program);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileS
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import webapp from "../../operators/webapp/src/operator.ts";
+import { revisions } from "../../src/cli/scaffold/project-files.ts";
 import { manifestFiles } from "../../src/manifests/files.ts";
 import { ROOT, scratchFolder, shell } from "../support/packed.ts";
 
@@ -43,9 +44,9 @@ async function project() {
   return folder;
 }
 
-test("makes 16 files, on the folder that Trimtab runs from, with the targets that Kubebuilder has", async () => {
+test("makes 17 files, on the folder that Trimtab runs from, with the targets that Kubebuilder has", async () => {
   const { path, read, contents } = await project();
-  expect(Object.keys(contents())).toHaveLength(16);
+  expect(Object.keys(contents())).toHaveLength(17);
   expect(JSON.parse(read("package.json"))).toMatchObject({
     name: "shop-operator",
     dependencies: { trimtab: `file:${ROOT.slice(0, -1)}` },
@@ -83,6 +84,14 @@ test("git counts what `trimtab manifests` writes as generated, but not a sample 
   const files = [...generated, "config/samples/site.yaml", "config/production/kustomization.yaml"];
   const report = await shell(path, `git init --quiet && git check-attr linguist-generated ${files.join(" ")}`);
   expect(report.match(/^.*(?=: linguist-generated: set$)/gm)).toEqual(generated);
+});
+
+test("init records the scaffold's revision, and writes no workflow below a repository's root", async () => {
+  const { path, read, contents, trimtab } = folderWith();
+  mkdirSync(join(path, "../.git"));
+  expect(await trimtab("init")).toContain("Skipped .github/workflows/trimtab.yml, because GitHub reads it only at");
+  expect(Object.keys(contents())).not.toContain(".github/workflows/trimtab.yml");
+  expect(JSON.parse(read("package.json")).trimtab.scaffold).toBe(revisions().length);
 });
 
 test("init keeps what a new repository has", async () => {

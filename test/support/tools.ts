@@ -10,6 +10,7 @@ const TOOLS = {
   kustomize: { installer: "micromamba", from: "kustomize=5.8.1", path: "bin/kustomize" },
   helm: { installer: "micromamba", from: "kubernetes-helm=4.2.0", path: "bin/helm" },
   crane: { installer: "micromamba", from: "crane=0.21.6", path: "bin/crane" },
+  actionlint: { installer: "micromamba", from: "actionlint=1.7.12", path: "bin/actionlint" },
   // conda-forge's Prometheus comes without promtool.
   prometheus: { installer: "apt-get", from: "prometheus", path: "usr/bin/prometheus" },
   promtool: { installer: "apt-get", from: "prometheus", path: "usr/bin/promtool" },

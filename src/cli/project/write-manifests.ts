@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { UsageError } from "../../base/errors.ts";
 import { appliedBytes, crdFor, MAX_APPLIED_BYTES } from "../../manifests/crd.ts";
@@ -7,6 +7,7 @@ import { type PolicyRule, rbacFor } from "../../manifests/rbac.ts";
 import { type Settings, settingsFor } from "../../manifests/settings.ts";
 import type { OperatorDefinition } from "../../operator/definition.ts";
 import { loadOperator } from "./load.ts";
+import { replaceFile } from "./replace-file.ts";
 
 interface Options {
   readonly check?: boolean;
@@ -29,6 +30,22 @@ export async function writeManifests({ check, namespace: namespaces }: Options, 
 
 /** Makes the generated files in `folder` be these, and says what that took. It touches no file of the author's. */
 export function syncFiles(folder: string, files: ReadonlyMap<string, string>, { check }: Options = {}): string[] {
+  const { stale, leftOver, changes } = staleFiles(folder, files);
+  if (check && changes.length > 0)
+    throw new UsageError(`These are stale. Run \`trimtab manifests\`.${listed(changes)}`);
+  for (const [path, text] of stale) replaceFile(join(folder, path), text);
+  for (const path of leftOver.map((each) => join(folder, each))) {
+    rmSync(path);
+    if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
+  }
+  return changes;
+}
+
+/** What `syncFiles` would write and remove, and a line about each. */
+export function staleFiles(
+  folder: string,
+  files: ReadonlyMap<string, string>,
+): { stale: [path: string, text: string][]; leftOver: string[]; changes: string[] } {
   const isGenerated = (path: string): boolean => storedText(folder, path)?.startsWith(headerOf(path)) ?? false;
   const stale = [...files].filter(([path, text]) => storedText(folder, path) !== text);
   const foreign = stale.map(([path]) => path).filter((path) => existsSync(join(folder, path)) && !isGenerated(path));
@@ -44,17 +61,7 @@ export function syncFiles(folder: string, files: ReadonlyMap<string, string>, { 
     )
     .filter((path) => !files.has(path) && isGenerated(path));
   const changes = [...stale.map(([path]) => path), ...leftOver.map((path) => `${path} (no longer generated)`)];
-  if (check && changes.length > 0)
-    throw new UsageError(`These are stale. Run \`trimtab manifests\`.${listed(changes)}`);
-  for (const [path, text] of stale) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-  for (const path of leftOver.map((each) => join(folder, each))) {
-    rmSync(path);
-    if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
-  }
-  return changes;
+  return { stale, leftOver, changes };
 }
 
 /** Without the byte order mark and the line ends that an editor or a checkout on Windows may have given it. */

@@ -6,7 +6,8 @@ import { OPERATOR_ENTRY, projectAround } from "../project/load.ts";
 import { dependencyOnThisTrimtab, linkCommand } from "./origin.ts";
 import { type PackageFile, readPackageFile } from "./package-file.ts";
 import { exists, Plan } from "./plan.ts";
-import { render } from "./templates.ts";
+import { projectTemplates, revisions, whyUseless } from "./project-files.ts";
+import { fill, render } from "./templates.ts";
 
 interface InitOptions {
   readonly domain: string;
@@ -14,16 +15,8 @@ interface InitOptions {
   readonly projectName?: string;
 }
 
-/** A template whose name git, npm or a tool would act on has `_` before it. */
-const TEMPLATES = [
-  "_tsconfig.json",
-  "_biome.json",
-  "_vitest.config.ts",
-  "Makefile",
-  "Dockerfile",
-  "_.dockerignore",
-  OPERATOR_ENTRY,
-];
+/** A new repository often starts with these, and with a README. */
+const GIT_FILES = [".gitignore", ".gitattributes"];
 
 const PROJECT_FOLDERS = ["src", "test", "config", "docs"];
 
@@ -51,12 +44,17 @@ export async function init({ domain, repo, projectName }: InitOptions): Promise<
   }
 
   const plan = new Plan();
-  const template = (file: string): string => render(`project/${file}`, { name });
-  for (const file of TEMPLATES) plan.create(file.replace(/^_/, ""), template(file));
-  // A new repository often starts with these files.
-  if (!exists("README.md")) plan.create("README.md", template("README.md"));
-  for (const file of [".gitignore", ".gitattributes"]) addLines(plan, file, template(`_${file}`));
-  const ours = { ...JSON.parse(template("_package.json")), repository: repo, trimtab: { domain } };
+  const { "package.json": packageTemplate = "", ...templates } = projectTemplates();
+  for (const [path, template] of Object.entries(templates)) {
+    const why = whyUseless(path, process.cwd());
+    if (why) plan.note(`Skipped ${path}, because ${why}. \`trimtab upgrade --restore ${path}\` writes it.`);
+    else if (GIT_FILES.includes(path)) addLines(plan, path, fill(template, { name }));
+    else plan.create(path, fill(template, { name }));
+  }
+  plan.create(OPERATOR_ENTRY, render(`project/${OPERATOR_ENTRY}`, { name }));
+  if (!exists("README.md")) plan.create("README.md", render("project/README.md", { name }));
+  const trimtab = { domain, scaffold: revisions().length };
+  const ours = { ...JSON.parse(fill(packageTemplate, { name })), repository: repo, trimtab };
   const json = `${JSON.stringify(merged(ours, readPackageFile(plan), await dependencyOnThisTrimtab(plan)), null, 2)}\n`;
   if (exists("package.json")) plan.edit("package.json", () => json, json);
   else plan.create("package.json", json);

@@ -10,12 +10,16 @@ export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url)).
 export type Values = Readonly<Record<string, string | boolean>>;
 
 export function render(template: string, values: Values): string {
+  return fill(readFileSync(`${PACKAGE_ROOT}/templates/${template}`, "utf8"), values);
+}
+
+export function fill(text: string, values: Values): string {
   const lookUp = (name: string): string | boolean => {
     const value = values[name];
-    if (value === undefined) throw new Error(`The template ${template} needs a value for ${name}.`);
+    if (value === undefined) throw new Error(`A template needs a value for ${name}.`);
     return value;
   };
-  return readFileSync(`${PACKAGE_ROOT}/templates/${template}`, "utf8")
+  return text
     .replace(/^ *\/\/ if (\w+) \{\n(.*?)^ *\/\/ \}\n/gms, (_, name, lines) => (lookUp(name) ? lines : ""))
     .replace(/^(.*?) ?\/\/ if (\w+)\n/gm, (_, line, name) => (lookUp(name) ? `${line}\n` : ""))
     .replace(/__([A-Za-z]+)__/g, (_, name) => `${lookUp(name)}`);
