@@ -288,6 +288,18 @@ describe.skipIf(lacksTools("helm", "kustomize"))("kustomize and Helm", () => {
     );
   });
 
+  test("the manual's patch and values turn traces on", async (t) => {
+    const blocks = readFileSync("docs/guides/tracing.md", "utf8").matchAll(/```yaml\n(.*?)```/gs);
+    const [patch, values] = [...blocks].map(([, text]) => text);
+    const env = [{ name: "OTEL_EXPORTER_OTLP_ENDPOINT", value: "http://collector.monitoring:4318" }];
+    const envOf = (objects) => objects.find(({ kind }) => kind === "Deployment").spec.template.spec.containers[0].env;
+    const project = generated(t, webapp);
+    writeFileSync(join(project, "kustomization.yaml"), `resources: [config/default]\n${patch}`);
+    const expected = envOf(installed(webapp, { env }));
+    expect(envOf(await kustomize(project))).toEqual(expected);
+    expect(envOf(await template(t, project, "ops", objectsIn(values)[0]))).toEqual(expected);
+  });
+
   test("an overlay can move the install, webhooks and conversion included, to another namespace", async (t) => {
     const options = { serviceMonitor: true, alerts: true, dashboard: true, networkPolicy: true };
     const project = generated(t, webapp, options);

@@ -152,6 +152,19 @@ test("a protocol that is not shipped is an error in the log, and the operator wo
   expect(posts).toEqual([]);
 });
 
+test("a plan exports nothing", async () => {
+  const { url, posts } = await startCollector();
+  const { running, namespace, light } = await start({});
+  await light("desk");
+  await running.stop();
+  const { kubeconfig } = await sharedCluster();
+  const plan = `node dist/operator.mjs plan --kubeconfig=${kubeconfig} -- --namespace=${namespace}`;
+  const output = await shell(project, plan, { OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_TRACES_EXPORTER: "otlp,console" });
+  expect(output).toContain("1 unchanged");
+  expect(output).not.toContain("switch on");
+  expect(posts).toEqual([]);
+});
+
 test("a test's operator ignores the variables of the shell, and then needs none of the SDK", async () => {
   const { url, posts } = await startCollector();
   vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", url);

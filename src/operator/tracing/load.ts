@@ -16,8 +16,11 @@ export function asksForTraces(env: NodeJS.ProcessEnv): boolean {
 
 /** A bundle calls this before the author's modules load, or a tracer that they take at once would never record. */
 export async function prepareTracing(): Promise<void> {
-  // `tracingFor` meets the same failure, and has a log to report it in.
-  if (asksForTraces(process.env)) (await loadSdk().catch(() => {}))?.claimGlobalTracer();
+  try {
+    if (asksForTraces(process.env)) (await loadSdk()).prepare();
+  } catch {
+    // `tracingFor` meets the same failure, and has a log to report it in.
+  }
 }
 
 /** A mistake in the variables does not stop the operator: they are often set for all pods, by someone else. */

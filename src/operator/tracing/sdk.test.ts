@@ -1,12 +1,13 @@
 // The real SDK and exporter, in this process.
 import { context, diag, propagation, trace } from "@opentelemetry/api";
+import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { afterEach, expect, test, vi } from "vitest";
 import { startCollector } from "../../../test/support/collector.ts";
 import { drain, failureOf, serve } from "../../../test/support/loopback-server.ts";
 import { createLogger } from "../../base/logger.ts";
 import { Pod, Secret } from "../../kinds/core.ts";
 import { eventually } from "../../testing/eventually.ts";
-import { startTracing } from "./sdk.ts";
+import { prepare, startTracing } from "./sdk.ts";
 
 afterEach(() => {
   for (const api of [diag, trace, context, propagation]) api.disable();
@@ -145,10 +146,9 @@ test("while a collector hangs, only a batch and a queue of spans are kept", asyn
 });
 
 test("an SDK that the process already has is used, whatever its protocol", async () => {
-  const { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } = await import(
-    "@opentelemetry/sdk-trace-base"
-  );
   const theirs = new InMemorySpanExporter();
+  vi.stubEnv("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc");
+  expect(prepare).toThrow("grpc");
   trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(theirs)] }));
   const { collector, tracing } = await start({ OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" });
   const call = { path: "/convert", request: { headers: {} }, response: { statusCode: 200 }, route: {} };

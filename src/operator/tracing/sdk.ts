@@ -34,8 +34,14 @@ const FLUSH_MS = 2000;
 /** Stands in for the provider, which cannot be made until the operator's name is known. */
 let claimed: ProxyTracerProvider | undefined;
 
+/** Throws if the variables cannot be used. That leaves room for an SDK of the author's, which may speak gRPC. */
+export function prepare(): void {
+  destinationsIn(process.env);
+  claimGlobalTracer();
+}
+
 /** Has no effect if the process has an SDK already, as from `node --import`. */
-export function claimGlobalTracer(): void {
+function claimGlobalTracer(): void {
   const proxy = new ProxyTracerProvider();
   if (!claimed && trace.setGlobalTracerProvider(proxy)) claimed = proxy;
 }
