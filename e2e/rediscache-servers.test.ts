@@ -78,11 +78,11 @@ onEachVersion(
     await client.flushall();
     await cache.shows("Ready", "True");
 
-    // A leak, which would pass maxclients twice over.
+    // A leak, which would pass maxclients twice over. Three stay free, and one of the others is the controller's.
     const operator = await cache.asOperator("c-0");
     for (let n = 0; n < 30; n++) {
       await Promise.all([cache.asClient("c-0"), cache.asClient("c-0")]);
-      await until(async () => Number(/connected_clients:(\d+)/.exec(await operator.info())?.[1]) <= 26);
+      await until(async () => Number(/connected_clients:(\d+)/.exec(await operator.info())?.[1]) <= 27);
     }
     await cache.shows("ResourcesSufficient", "False", "ConnectionsNearlyUsedUp");
     // The operator closes no connection of its own user, so these stand for a burst that it was too late for.
@@ -94,6 +94,22 @@ onEachVersion(
     expect((await cache.shows("Ready", "True")).status?.replication?.epoch).toBe(1);
   },
 );
+
+onEachVersion("a kept connection hides no change that is made by hand, on Redis %s", async (version) => {
+  await using cache = await loopbackCache({ version, masterConfig: limited("64Mi", { hz: 20 }) });
+  await cache.shows("Ready", "True");
+  const admin = await cache.asOperator("c-0");
+  await admin.config("SET", "hz", 30);
+  await until(async () => expect(await admin.config("GET", "hz")).toEqual(["hz", "20"]));
+  await until(async () => expect(await admin.client("LIST")).toMatch(/ age=[3-9] .* db=15 /));
+
+  await admin.acl("SETUSER", "operator", "resetpass", ">another");
+  await cache.shows("Available", "False", "NoMaster");
+  await admin.acl("SETUSER", "operator", `>${await cache.secret("c-credentials", "operator")}`);
+  await cache.shows("Ready", "True");
+  await admin.replicaof("127.0.0.1", 0);
+  await until(async () => (await cache.get()).status?.replication?.epoch === 2);
+});
 
 onEachVersion("a volume that fills is announced, and named when it is full, on Redis %s", async (version) => {
   const persistence = { enabled: true, capacity: "4Mi" };

@@ -37,7 +37,7 @@ export type {
   Manifests,
 } from "./controller/manifests/types.ts";
 export { type Result, TerminalError, type Verdict, type Waiting } from "./controller/outcome.ts";
-export type { Address, Eviction, ExecOptions, ExecResult, LogOptions } from "./controller/pod-calls.ts";
+export type { Address, Eviction, ExecOptions, ExecResult, LogOptions, SessionOptions } from "./controller/pod-calls.ts";
 export { metadataOnly, type Watch, type WatchOptions, watch } from "./controller/watch.ts";
 export { type CommonStatus, type Condition, conditionOf } from "./object/conditions.ts";
 export type { InputOf, Kind, KindOf, ObjectOf } from "./object/kind.ts";

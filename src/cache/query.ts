@@ -1,6 +1,6 @@
 import { type FieldSelector, fieldText, matchesFields } from "../object/field-selector.ts";
 import type { KubeObject } from "../object/metadata.ts";
-import { exactRequirement, matchesLabels, type Requirement } from "../object/selector.ts";
+import { isExact, matchesLabels, type Requirement } from "../object/selector.ts";
 
 export interface Index {
   /** Indexes of one name are one index. */
@@ -31,17 +31,19 @@ export function queryFor(namespace: string | undefined, labels: readonly Require
     };
     return { index, value: `${namespace ?? ""}/${value}`, namespace, labels, fields };
   }
-  const exact = exactRequirement(labels);
-  if (!exact) return { index: namespace ? byNamespace : everything, value: namespace ?? "", namespace, labels };
-  // With the namespace in it, as each namespace may well have an `app=web` of its own.
+  const exact = labels.filter(isExact);
+  if (exact.length === 0)
+    return { index: namespace ? byNamespace : everything, value: namespace ?? "", namespace, labels };
+  // With the namespace and every label in it, as any one of them may be common to thousands, like `app=web`.
+  const keys = exact.map(({ key }) => key);
   const index: Index = {
-    name: `${namespace ? "namespaced-label" : "label"}:${exact.key}`,
+    name: `${namespace ? "namespaced-label" : "label"}:${keys}`,
     valuesOf({ metadata }): string[] {
-      const value = metadata.labels?.[exact.key];
-      return value === undefined ? [] : [namespace ? `${metadata.namespace}/${value}` : value];
+      const values = keys.map((key) => metadata.labels?.[key]);
+      return values.includes(undefined) ? [] : [`${namespace ? metadata.namespace : ""}/${values}`];
     },
   };
-  return { index, value: `${namespace ? `${namespace}/` : ""}${exact.values[0]}`, namespace, labels };
+  return { index, value: `${namespace ?? ""}/${exact.map(({ values }) => values[0])}`, namespace, labels };
 }
 
 /** For an object that the query's index has found. */

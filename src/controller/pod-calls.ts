@@ -1,5 +1,5 @@
-// What an author's function can do to a pod. Types only: the code is in `run/pods.ts` and `run/connect.ts`.
-import type { Readable, Writable } from "node:stream";
+// What an author's function can do to a pod. Types only: the code is in `run/pods.ts` and `connections/`.
+import type { Duplex, Readable, Writable } from "node:stream";
 import type { Duration } from "../base/duration.ts";
 import type { Pod } from "../kinds/core.ts";
 
@@ -15,6 +15,16 @@ export interface Address {
 export interface ConnectOptions {
   /** For opening each connection. Five seconds by default. */
   readonly timeout?: Duration;
+}
+
+/** How `ctx.session` makes a client, and tests one that it has kept. */
+export interface SessionOptions<Client> extends ConnectOptions {
+  /** Tells the sessions with one port apart. Put into it whatever makes clients differ, such as the user. */
+  readonly name: string;
+  /** Makes a client that talks over the stream, and logs in. Trimtab closes the stream. */
+  open(stream: Duplex): Promise<Client> | Client;
+  /** Gets an answer from the server, as a ping does. If it throws or takes 100 ms, a new client is opened. */
+  check(client: Client): Promise<unknown>;
 }
 
 /** How `ctx.exec` runs a command. */
@@ -64,6 +74,11 @@ export interface PodCalls {
    * `connects: true`. Throws a `ConnectionError` if the pod cannot be reached.
    */
   connect(pod: Pod, port: number, options?: ConnectOptions): Promise<Address>;
+  /**
+   * A client of a pod's port that is kept from one run to the next while the resource polls with `requeueAfter`. It
+   * needs `connects: true`. Throws what `connect` would, or what `open` does.
+   */
+  session<Client>(pod: Pod, port: number, options: SessionOptions<Client>): Promise<Client>;
   /** Runs a program in a container, with no shell, and throws if it fails. It needs `pods: ["exec"]`. */
   exec(pod: Pod, command: readonly string[], options?: ExecOptions): Promise<ExecResult>;
   /** The lines of a container's log, for `for await`. It needs `pods: ["logs"]`. */

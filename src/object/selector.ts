@@ -54,9 +54,9 @@ export function formatSelector(requirements: readonly Requirement[]): string {
     .join(",");
 }
 
-/** A requirement that only one label value meets, which an index can answer. */
-export function exactRequirement(requirements: readonly Requirement[]): Requirement | undefined {
-  return requirements.find(({ operator, values }) => operator === "In" && values.length === 1);
+/** Whether only one label value meets it, so that an index can answer. */
+export function isExact({ operator, values }: Requirement): boolean {
+  return operator === "In" && values.length === 1;
 }
 
 /** A selector can come from a stored object, whose schema may not have checked it. */

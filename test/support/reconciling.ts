@@ -33,8 +33,13 @@ export function connectionTo(backend: Backend, name = "") {
   return { ...connection, close: abort };
 }
 
-export async function reconciling(controller: Controller, backend: Backend, settings: Partial<Environment> = {}) {
-  const home = connectionTo(backend);
+export async function reconciling(
+  controller: Controller,
+  backend: Backend,
+  settings: Partial<Environment> = {},
+  place: Partial<Connection> = {},
+) {
+  const home = { ...connectionTo(backend), ...place };
   const env: Environment = {
     operatorName: "test-operator",
     home,

@@ -2,21 +2,28 @@
 // what needs a server but no node. Redis is fetched on import, while the harness still has a network.
 import type { ChildProcess } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { once } from "node:events";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
-import { createConnection } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis, type RedisOptions } from "ioredis";
 import { conditionOf, type InputOf } from "trimtab";
 import { ConfigMap, Pod, Secret, StatefulSet, secretValue } from "trimtab/kinds";
-import { eventually, inMemory } from "trimtab/testing";
+import { eventually } from "trimtab/testing";
 import { expect } from "vitest";
 import { redisCaches } from "../../../operators/rediscache/src/controller.ts";
 import { PORT } from "../../../operators/rediscache/src/names.ts";
 import { RedisCache } from "../../../operators/rediscache/src/rediscache.ts";
+import { systemClock } from "../../../src/base/clock.ts";
+import { silentLogger } from "../../../src/base/logger.ts";
+import { abortScope } from "../../../src/base/signals.ts";
+import { Caches } from "../../../src/cache/caches.ts";
+import { Client } from "../../../src/client/client.ts";
+import type { ControllerDefinition } from "../../../src/controller/define-controller.ts";
+import { ReconcileLoop } from "../../../src/controller/loop/reconcile-loop.ts";
 import { kill, spawnTethered } from "../../../src/testing/control-plane/tether.ts";
+import { MemoryBackend } from "../../../src/testing/memory/memory-backend.ts";
+import { podAccessTo } from "../../../src/testing/memory/pods.ts";
 import { cached, condaInstall } from "../../harness/packages.ts";
 
 /** The first and the last that are supported. The pods of the other tests run those in between. */
@@ -29,23 +36,25 @@ for (const version of VERSIONS) {
   programs.set(version, join(prefix, "bin/redis-server"));
 }
 
-async function connect({ status }: Pod, port: number) {
-  const address = { host: status?.podIP ?? "", port };
-  const socket = createConnection(address);
-  await once(socket, "connect");
-  socket.destroy();
-  return address;
+/** The controller as it runs inside a cluster. Unlike `inMemory`, it keeps its sessions from one run to the next. */
+async function startController(abort: AbortSignal) {
+  const backend = new MemoryBackend();
+  const caches = new Caches(backend, silentLogger, systemClock, abort);
+  const pods = { ...podAccessTo(), portForward: () => Promise.reject(new Error("Pods are dialled directly.")) };
+  const loop = new ReconcileLoop(redisCaches["~definition"] as ControllerDefinition, {
+    operatorName: "test-operator",
+    home: { name: "", backend, caches, pods, isInside: true },
+    namespaces: [],
+    shard: [],
+    deps: undefined,
+    log: silentLogger,
+    clock: systemClock,
+    abort,
+  });
+  await caches.start();
+  loop.listen();
+  return { client: new Client(backend, { namespace: "default" }), reconcile: () => loop.runOnce("default/c") };
 }
-
-const definition = redisCaches["~definition"];
-const controller: typeof redisCaches = {
-  ...redisCaches,
-  "~definition": {
-    ...definition,
-    reconcile: (cache, ctx, deps) =>
-      definition.reconcile(cache, Object.create(ctx, { connect: { value: connect } }), deps),
-  },
-};
 
 export const until = <T>(check: () => T | Promise<T>) => eventually(check, { timeout: "90s", interval: 200 });
 
@@ -57,7 +66,8 @@ interface Setting {
 }
 
 export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], setting: Setting = {}) {
-  const { client, reconcile } = inMemory(controller);
+  const { signal, abort } = abortScope();
+  const { client, reconcile } = await startController(signal);
   const root = await mkdtemp(join(tmpdir(), "trimtab-redis-"));
   const network = `127.${randomInt(1, 255)}.${randomInt(1, 255)}`;
   const processes = new Map<string, ChildProcess>();
@@ -123,7 +133,7 @@ export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], se
   let ended = false;
   const running = (async () => {
     for (; !ended; await sleep(500)) {
-      await reconcile("c");
+      await reconcile();
       await playKubelet();
     }
   })();
@@ -150,6 +160,7 @@ export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], se
     async [Symbol.asyncDispose]() {
       ended = true;
       await running;
+      abort();
       for (const redis of connections) redis.disconnect();
       await Promise.all([...processes.values()].map((child) => kill(child)));
       await rm(root, { recursive: true, force: true });

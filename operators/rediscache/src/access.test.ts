@@ -3,14 +3,13 @@ import { enforceAccess } from "./access.ts";
 
 async function enforced(masterauth: string, started: boolean, password?: string) {
   const redis = {
-    users: async () => new Map([["default", ["on", "#present", "+@all"]]]),
-    setting: async () => masterauth,
     replaceUsers: vi.fn(),
     replaceClientUser: vi.fn(),
   };
+  const access = { users: new Map([["default", ["on", "#present", "+@all"]]]), masterauth };
   const pod = { status: { containerStatuses: [{ name: "redis", started }] } };
   const patch = vi.fn();
-  await enforceAccess({ pod, redis }, { operator: "new", former: "old", password }, { patch });
+  await enforceAccess({ pod, redis, access }, { operator: "new", former: "old", password }, { patch });
   return { ...redis, patch };
 }
 

@@ -4,16 +4,20 @@ import { OPERATOR_USER, REVISION_ANNOTATION } from "./names.ts";
 import { containerStatusOf, type Peer, type PodContext } from "./observe.ts";
 import { CLIENT_RULES, type Credentials, EVERYTHING, hashOf } from "./users.ts";
 
-export async function enforceAccess({ pod, redis }: Peer, credentials: Credentials, ctx: PodContext): Promise<void> {
-  if (!redis) return;
+export async function enforceAccess(
+  { pod, redis, access }: Peer,
+  credentials: Credentials,
+  ctx: PodContext,
+): Promise<void> {
+  if (!redis || !access) return;
   const { operator, password } = credentials;
-  const users = await redis.users();
+  const { users, masterauth } = access;
   const present = users.get("default")?.filter((rule) => rule.startsWith("#")) ?? [];
   // While their Secret is missing, clients keep the password that they have.
   const hashes = password ? [hashOf(password)] : present;
   const clients = ["on", ...hashes, ...CLIENT_RULES];
 
-  if ((await redis.setting("masterauth")) !== operator) {
+  if (masterauth !== operator) {
     // Its startup probe logs in with the former password, and so could never pass.
     if (!containerStatusOf(pod)?.started)
       await ctx.patch(Pod, pod, { metadata: { annotations: { [REVISION_ANNOTATION]: "former-password" } } });

@@ -4,7 +4,7 @@ import { labelsOf, PORT, ROLE_LABEL } from "./names.ts";
 import { NOBODY } from "./redis.ts";
 import type { RedisCache } from "./rediscache.ts";
 import type { Role } from "./state.ts";
-import { IMAGE_IDS, revisionOf, statefulSetFor } from "./statefulset.ts";
+import { IMAGE_IDS, statefulSetFor } from "./statefulset.ts";
 
 type Owned = typeof StatefulSet | typeof Service | typeof ConfigMap | typeof PodDisruptionBudget;
 
@@ -55,7 +55,7 @@ export async function applyChildren(
     ctx.apply(Service, serviceFor("replicas", "replica"), ADOPT),
     ctx.apply(PodDisruptionBudget, { metadata: { labels }, spec: budget }, ADOPT),
   ]);
-  const shape = { version, ids, replicas, capacity };
-  await ctx.apply(StatefulSet, statefulSetFor(cache, shape), ADOPT);
-  return revisionOf(cache, shape);
+  const { set, revision } = statefulSetFor(cache, { version, ids, replicas, capacity });
+  await ctx.apply(StatefulSet, set, ADOPT);
+  return revision;
 }

@@ -10,9 +10,13 @@ const pod = {
 async function configured(held: Record<string, string>, given: Record<string, string>) {
   const redis = {
     setting: async (key) => held[key],
-    async set(key, value) {
-      if (value === "lots") return "not a number";
-      held[key] = value;
+    async set(settings) {
+      const objections = new Map();
+      for (const [key, value] of settings) {
+        if (value === "lots") objections.set(key, "not a number");
+        else held[key] = value;
+      }
+      return objections;
     },
   };
   const objections = await configure({ pod, redis }, new Map(Object.entries(given)), false, { patch() {} });

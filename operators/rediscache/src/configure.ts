@@ -33,15 +33,11 @@ export async function configure(
   // This one names classes of clients. Those that the user leaves out keep their sizes.
   if (limit && settings.has(OUTPUT_LIMITS))
     wanted.set(OUTPUT_LIMITS, `${sized.get(OUTPUT_LIMITS)} ${settings.get(OUTPUT_LIMITS)}`);
-  const objections = await Promise.all(
-    [...wanted].map(async ([key, value]) => {
-      const objection = await redis.set(key, value);
-      if (!objection || !settings.has(key)) return [];
-      // A pod that has restarted has no earlier value to keep, and with Redis's own it could grow until it is killed.
-      const fallback = sized.get(key);
-      if (fallback && (await redis.setting(key)) === defaults.get(key)) await redis.set(key, fallback);
-      return [`${key}: ${objection}`];
-    }),
-  );
-  return objections.flat();
+  const objections = [...(await redis.set(wanted))].filter(([key]) => settings.has(key));
+  for (const [key] of objections) {
+    // A pod that has restarted has no earlier value to keep, and with Redis's own it could grow until it is killed.
+    const fallback = sized.get(key);
+    if (fallback && (await redis.setting(key)) === defaults.get(key)) await redis.set(new Map([[key, fallback]]));
+  }
+  return objections.map(([key, objection]) => `${key}: ${objection}`);
 }

@@ -1,7 +1,7 @@
 // The conditions that warn of trouble before it comes, as pure functions of what was observed.
 import { parseQuantity } from "trimtab";
 import { forks, safeMaxMemory } from "./memory.ts";
-import { memoryLimitOf, type Peer } from "./observe.ts";
+import { memoryLimitOf, type Peer, refusesClients } from "./observe.ts";
 import type { RedisCache } from "./rediscache.ts";
 
 export interface Finding {
@@ -29,9 +29,10 @@ export function shortages(cache: RedisCache, peers: readonly Peer[]): Finding[] 
   const { spec } = cache;
   const capacity = spec.persistence.enabled ? Number(parseQuantity(spec.persistence.capacity)) : Infinity;
   const found: Finding[] = [];
-  for (const { name, pod, server, usage, busy } of peers) {
+  for (const peer of peers) {
+    const { name, pod, server, usage } = peer;
     const note = (reason: string, message: string): number => found.push({ reason, message: `${name} ${message}` });
-    if (busy === "clients") note("TooManyClients", "refuses new connections, since clients have used up maxclients.");
+    if (refusesClients(peer)) note("TooManyClients", "refuses new connections, since clients have used up maxclients.");
     if (!usage) continue;
     if (usage.diskFailed) note("DiskError", `could not write to its volume, which may be full. ${MORE_DISK}`);
     if (usage.fileBytes > capacity * NEARLY_FULL) note("DiskNearlyFull", `has filled 80% of its volume. ${MORE_DISK}`);

@@ -2,8 +2,8 @@
 import type { Context } from "trimtab";
 import { ordinalOf, Pod } from "trimtab/kinds";
 import { safeMaxMemory } from "./memory.ts";
-import { labelsOf, PORT, REVISION_ANNOTATION, ROLE_LABEL } from "./names.ts";
-import { busyFrom, Connection, TIMEOUT_MS, type Usage } from "./redis.ts";
+import { labelsOf, OPERATOR_USER, PORT, REVISION_ANNOTATION, ROLE_LABEL } from "./names.ts";
+import { type Access, busyFrom, Connection, TIMEOUT_MS, type Usage } from "./redis.ts";
 import type { RedisCache } from "./rediscache.ts";
 import type { Instance } from "./state.ts";
 import type { Credentials } from "./users.ts";
@@ -14,17 +14,18 @@ export type PodContext = Context<typeof RedisCache, { writes: typeof Pod }>;
 const KILL_LAG_MS = 5000;
 
 type ContainerStatus = NonNullable<NonNullable<Pod["status"]>["containerStatuses"]>[number];
-type Answer = Pick<Peer, "redis" | "server" | "usage" | "trouble" | "busy" | "loading">;
+type Answer = Pick<Peer, "redis" | "server" | "usage" | "access" | "trouble" | "busy" | "loading">;
 
 export interface Peer extends Instance {
   readonly pod: Pod;
   readonly redis?: Connection;
   readonly usage?: Usage;
+  readonly access?: Access;
   /** Why it did not answer. */
   readonly trouble?: string;
 }
 
-interface Observer extends Disposable {
+interface Observer {
   /** Pods of another revision are outdated. */
   observe(revision: string | undefined): Promise<Peer[]>;
 }
@@ -32,11 +33,20 @@ interface Observer extends Disposable {
 /** Each pod is dialled once, so a silent one costs the run one time-out. */
 export function observerOf(cache: RedisCache, ctx: PodContext, { operator, former }: Credentials): Observer {
   const passwords = former ? [operator, former] : [operator];
-  const connections = new Map<string, Connection>();
   const troubles = new Map<string, Answer>();
 
-  async function dial(pod: Pod): Promise<Connection> {
-    return Connection.open(await ctx.connect(pod, PORT, { timeout: TIMEOUT_MS }), passwords, pod.metadata.uid);
+  async function inspect(pod: Pod): Promise<Answer> {
+    let checked: Answer | undefined;
+    const redis = await ctx.session(pod, PORT, {
+      name: OPERATOR_USER,
+      timeout: TIMEOUT_MS,
+      open: (stream) => Connection.open(stream, passwords, pod.metadata.uid),
+      // A connection outlives the password that opened it, and would hide that the operator has been locked out.
+      async check(kept): Promise<void> {
+        checked = { redis: kept, ...(await kept.inspect(operator)) };
+      },
+    });
+    return checked?.redis === redis ? checked : { redis, ...(await redis.inspect()) };
   }
 
   async function ask(pod: Pod): Promise<Answer> {
@@ -44,9 +54,7 @@ export function observerOf(cache: RedisCache, ctx: PodContext, { operator, forme
     const known = troubles.get(uid);
     if (known) return known;
     try {
-      const redis = connections.get(uid) ?? (await dial(pod));
-      connections.set(uid, redis);
-      return { redis, ...(await redis.inspect()) };
+      return await inspect(pod);
     } catch (error) {
       ctx.signal.throwIfAborted();
       const { message } = error as Error;
@@ -64,11 +72,7 @@ export function observerOf(cache: RedisCache, ctx: PodContext, { operator, forme
     return peers.sort((a, b) => a.ordinal - b.ordinal);
   }
 
-  function close(): void {
-    for (const redis of connections.values()) redis.close();
-  }
-
-  return { observe, [Symbol.dispose]: close };
+  return { observe };
 }
 
 export async function podsOf(cache: RedisCache, ctx: PodContext): Promise<Pod[]> {
@@ -80,6 +84,11 @@ export async function podsOf(cache: RedisCache, ctx: PodContext): Promise<Pod[]>
 
 export function containerStatusOf({ status }: Pod): ContainerStatus | undefined {
   return status?.containerStatuses?.find(({ name }) => name === "redis");
+}
+
+/** The operator may hold one of the connections that it has. */
+export function refusesClients({ busy, usage }: Peer): boolean {
+  return busy === "clients" || (usage !== undefined && usage.clients >= usage.maxClients);
 }
 
 /** Whether its data would leave room for a fork. */

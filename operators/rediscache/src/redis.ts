@@ -1,10 +1,12 @@
 // Everything that is said to Redis. A connection never reconnects, so a command reaches the process that was observed.
-import { Redis } from "ioredis";
-import type { Address } from "trimtab";
+import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
+import { AbstractConnector, Redis } from "ioredis";
 import { OPERATOR_USER, PORT } from "./names.ts";
 import type { Busy, Server, Stamp } from "./state.ts";
 
-export const TIMEOUT_MS = 2000;
+/** With the 100 ms that a kept connection gets first, a silent pod is noticed within two seconds. */
+export const TIMEOUT_MS = 1900;
 /** Nothing can listen on port 0. */
 export const NOBODY = ["127.0.0.1", "0"] as const;
 
@@ -26,6 +28,13 @@ export interface Usage {
   readonly maxClients: number;
 }
 
+/** Who can log in to a Redis process, and how it logs in to its master. */
+export interface Access {
+  /** Each user's rules. */
+  readonly users: ReadonlyMap<string, readonly string[]>;
+  readonly masterauth: string | undefined;
+}
+
 type Command = readonly [string, ...(string | number)[]];
 
 const CLOSE_CLIENTS: readonly Command[] = [
@@ -41,9 +50,9 @@ export class Connection {
   }
 
   /** The password proves that the server belongs to this cache, and its `syslog-ident` that it is this pod. */
-  static async open(address: Address, passwords: readonly string[], podUid: string): Promise<Connection> {
+  static async open(stream: Duplex, passwords: readonly string[], podUid: string): Promise<Connection> {
     const redis = new Redis({
-      ...address,
+      Connector: connectorOf(stream),
       lazyConnect: true,
       retryStrategy: () => null,
       enableOfflineQueue: false,
@@ -61,67 +70,69 @@ export class Connection {
     try {
       await redis.connect();
       await connection.#logIn(passwords);
-      if ((await connection.setting("syslog-ident")) !== podUid) throw new Error("another pod has its address");
+      const [, [, ident]] = (await connection.#send(["select", STAMP.db], ["config", "get", "syslog-ident"])) as [
+        string,
+        string[],
+      ];
+      if (ident !== podUid) throw new Error("another pod has its address");
       return connection;
     } catch (error) {
-      connection.close();
       throw refusal ?? error;
     }
   }
 
-  close(): void {
-    this.#redis.disconnect();
-  }
-
-  /** Throws while Redis loads its data, when what it holds is not known yet. */
-  async inspect(): Promise<{ server: Server; usage: Usage }> {
-    const [text, [stamp], [, minReplicas], [, outputLimits]] = (await this.#send(
+  /** Throws while Redis loads its data, when what it holds is not known yet. With a password, it logs in again too. */
+  async inspect(password?: string): Promise<{ server: Server; usage: Usage; access: Access }> {
+    const login: Command[] = password === undefined ? [] : [["auth", OPERATOR_USER, password]];
+    const [text, [stamp], [, minReplicas], [, outputLimits], acl, [, masterauth]] = (await this.#send(
       ["info"],
       // Unlike GET, it does not fail if a client has put another type there.
       ["mget", STAMP.key],
       ["config", "get", "min-replicas-to-write"],
       ["config", "get", "client-output-buffer-limit"],
-    )) as [string, (string | null)[], string[], string[]];
-    const info = Object.fromEntries(text.split("\r\n").map((line) => line.split(/:(.*)/)));
-    const role = info.role === "master" ? "master" : info.master_port === NOBODY[1] ? "detached" : "replica";
-    const linked = info.master_link_status === "up";
-    const silent = Number(linked ? info.master_last_io_seconds_ago : info.master_link_down_since_seconds);
+      ["acl", "list"],
+      ["config", "get", "masterauth"],
+      ...login,
+    )) as [string, (string | null)[], string[], string[], string[], string[]];
+    const info = (name: string): string | undefined => fieldIn(text, name);
+    const role = info("role") === "master" ? "master" : info("master_port") === NOBODY[1] ? "detached" : "replica";
+    const linked = info("master_link_status") === "up";
+    const silent = Number(linked ? info("master_last_io_seconds_ago") : info("master_link_down_since_seconds"));
     const [, epoch, beat] = stamp?.match(/^(\d+) (\d+)$/) ?? [];
     const bufferLimit = Number(outputLimits?.match(/(?:slave|replica) (\d+)/)?.[1]) || Infinity;
     // From Redis 7 on, the backlog is the first part of that buffer.
-    const beyondBacklog = Number(info.mem_not_counted_for_evict);
-    const buffered = beyondBacklog > 0 ? Number(info.mem_total_replication_buffers ?? beyondBacklog) : 0;
+    const beyondBacklog = Number(info("mem_not_counted_for_evict"));
+    const buffered = beyondBacklog > 0 ? Number(info("mem_total_replication_buffers") ?? beyondBacklog) : 0;
     const server: Server = {
-      runId: info.run_id,
+      runId: info("run_id") ?? "",
       role,
       upstream:
         role === "replica"
-          ? { address: info.master_host, linked, silentSeconds: silent < 0 ? Infinity : silent }
+          ? { address: info("master_host") ?? "", linked, silentSeconds: silent < 0 ? Infinity : silent }
           : undefined,
       position:
-        info.repl_backlog_active === "1"
-          ? { id: info.master_replid, offset: Number(info.master_repl_offset) }
+        info("repl_backlog_active") === "1"
+          ? { id: info("master_replid") ?? "", offset: Number(info("master_repl_offset")) }
           : undefined,
       stamp: epoch ? { epoch: Number(epoch), beat: Number(beat) } : undefined,
       empty: !/^db\d+:/m.test(text),
       minReplicas: Number(minReplicas),
-      handingOver: info.master_failover_state !== "no-failover",
-      rewriting: info.aof_rewrite_in_progress === "1" || info.aof_rewrite_scheduled === "1",
-      syncing: info.master_sync_in_progress === "1",
+      handingOver: info("master_failover_state") !== "no-failover",
+      rewriting: info("aof_rewrite_in_progress") === "1" || info("aof_rewrite_scheduled") === "1",
+      syncing: info("master_sync_in_progress") === "1",
       bufferFill: buffered / bufferLimit,
     };
+    const policy = info("maxmemory_policy") ?? "";
     const usage = {
-      memory: Number(info.used_memory) - Number(info.mem_not_counted_for_evict),
-      maxMemory: Number(info.maxmemory),
-      evicts:
-        /^allkeys/.test(info.maxmemory_policy) ||
-        (/^volatile/.test(info.maxmemory_policy) && /,expires=[1-9]/.test(text)),
-      fileBytes: Number(info.aof_current_size ?? 0),
-      diskFailed: info.aof_last_write_status === "err" || info.aof_last_bgrewrite_status === "err",
-      clients: Number(info.connected_clients) + Number(info.connected_slaves),
-      maxClients: Number(info.maxclients),
+      memory: Number(info("used_memory")) - Number(info("mem_not_counted_for_evict")),
+      maxMemory: Number(info("maxmemory")),
+      evicts: policy.startsWith("allkeys") || (policy.startsWith("volatile") && /,expires=[1-9]/.test(text)),
+      fileBytes: Number(info("aof_current_size") ?? 0),
+      diskFailed: info("aof_last_write_status") === "err" || info("aof_last_bgrewrite_status") === "err",
+      clients: Number(info("connected_clients")) + Number(info("connected_slaves")),
+      maxClients: Number(info("maxclients")),
     };
-    return { server, usage };
+    return { server, usage, access: { users: usersIn(acl), masterauth } };
   }
 
   async detach({ role, handingOver }: Server): Promise<void> {
@@ -176,12 +187,6 @@ export class Connection {
     return clients.length;
   }
 
-  /** Each user's rules. */
-  async users(): Promise<Map<string, string[]>> {
-    const [lines] = (await this.#send(["acl", "list"])) as [string[]];
-    return new Map(lines.map((line) => line.split(" ")).map(([, name = "", ...rules]) => [name, rules]));
-  }
-
   /** A connection outlives the password that opened it, so those of the clients are closed. */
   async replaceClientUser(rules: readonly string[]): Promise<void> {
     await this.#send(...replacing("default", rules));
@@ -200,7 +205,8 @@ export class Connection {
       ...others.map((name): Command => ["acl", "deluser", name]),
     );
     // One of them may have made another user at the last moment.
-    if ((await this.users()).size > 2) throw new Error("it has a user that the operator did not make");
+    const [acl] = (await this.#send(["acl", "list"])) as [string[]];
+    if (acl.length > 2) throw new Error("it has a user that the operator did not make");
     await this.#send(["config", "set", "masterauth", password]);
   }
 
@@ -209,36 +215,57 @@ export class Connection {
     return value;
   }
 
-  /** Returns Redis's objection, if it has one. */
-  async set(key: string, value: string): Promise<string | undefined> {
-    try {
-      await this.#send(["config", "set", key, value]);
-      return undefined;
-    } catch (error) {
-      if (error instanceof Error && error.message.startsWith("ERR ")) return error.message.slice(4);
-      throw error;
+  /** Returns Redis's objection to each setting that it did not take. */
+  async set(settings: ReadonlyMap<string, string>): Promise<Map<string, string>> {
+    if (settings.size === 0) return new Map();
+    // From Redis 7 on, one command takes them all, or none.
+    const [together] = await this.#try([["config", "set", ...[...settings].flat()]]);
+    if (objectionIn(together) === undefined) return new Map();
+    const results = await this.#try([...settings].map(([key, value]) => ["config", "set", key, value]));
+    const objections = new Map<string, string>();
+    for (const [index, key] of [...settings.keys()].entries()) {
+      const objection = objectionIn(results[index]);
+      if (objection !== undefined) objections.set(key, objection);
     }
+    return objections;
   }
 
   async #logIn([password = "", ...others]: readonly string[]): Promise<void> {
     try {
-      await this.#send(["auth", OPERATOR_USER, password], ["select", STAMP.db]);
+      await this.#send(["auth", OPERATOR_USER, password]);
     } catch (error) {
       if (others.length === 0 || !(error as Error).message.startsWith("WRONGPASS")) throw error;
       await this.#logIn(others);
     }
   }
 
-  /** In one write, which Redis runs with no other client's command in between. */
   async #send(...commands: readonly Command[]): Promise<unknown[]> {
+    const results = await this.#try(commands);
+    const failure = results.find((result) => result instanceof Error);
+    if (failure) throw failure;
+    return results;
+  }
+
+  /** Each command's reply or error. They go in one write, which Redis runs with no other client's command in between. */
+  async #try(commands: readonly Command[]): Promise<unknown[]> {
     const pipeline = this.#redis.pipeline();
     for (const [name, ...args] of commands) pipeline.call(name, ...args);
-    return ((await pipeline.exec()) ?? []).map(([error, reply]) => {
-      // A new error, since the driver's carries the command's arguments.
-      if (error) throw new Error(error.message);
-      return reply;
-    });
+    // A new error, since the driver's carries the command's arguments.
+    return ((await pipeline.exec()) ?? []).map(([error, reply]) => (error ? new Error(error.message) : reply));
   }
+}
+
+/** Has the driver use a connection that is open already. */
+function connectorOf(stream: Duplex): new () => AbstractConnector {
+  return class extends AbstractConnector {
+    constructor() {
+      super(0);
+    }
+
+    async connect(): Promise<Socket> {
+      return stream as Socket;
+    }
+  };
 }
 
 /** What an error of a connection says about a process that is alive, if anything. */
@@ -246,6 +273,23 @@ export function busyFrom({ message }: Error): Busy | undefined {
   if (message.startsWith("BUSY ")) return "script";
   if (message.includes("max number of clients")) return "clients";
   return message === "Command timed out" ? "command" : undefined;
+}
+
+/** INFO has some 200 lines, and to look up the few that matter costs far less than to split them all. */
+function fieldIn(info: string, name: string): string | undefined {
+  const line = info.indexOf(`\n${name}:`);
+  return line < 0 ? undefined : info.slice(line + name.length + 2, info.indexOf("\r", line));
+}
+
+/** Throws any error that is not Redis's objection to a setting. */
+function objectionIn(result: unknown): string | undefined {
+  if (!(result instanceof Error)) return undefined;
+  if (result.message.startsWith("ERR ")) return result.message.slice(4);
+  throw result;
+}
+
+function usersIn(acl: readonly string[]): Access["users"] {
+  return new Map(acl.map((line) => line.split(" ")).map(([, name = "", ...rules]) => [name, rules]));
 }
 
 function replacing(user: string, rules: readonly string[]): Command[] {

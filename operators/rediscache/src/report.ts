@@ -3,7 +3,7 @@ import type { Context, Result } from "trimtab";
 import { type Finding, shortages, singlePointOfFailure, writeRefusal } from "./health.ts";
 import { forks } from "./memory.ts";
 import { VERSION_ANNOTATION } from "./names.ts";
-import { fitsSafely, type Peer } from "./observe.ts";
+import { fitsSafely, type Peer, refusesClients } from "./observe.ts";
 import type { RedisCache } from "./rediscache.ts";
 import { chosenOf, follows } from "./state.ts";
 import type { Supervised } from "./supervise.ts";
@@ -66,7 +66,7 @@ function outageOf(
   followers: number,
 ): Finding | undefined {
   if (!master) return { reason: "NoMaster", message: "No pod answers as master." };
-  if (master.busy === "clients") {
+  if (refusesClients(master)) {
     const message = `${master.name} refuses new connections. Restart the clients that hold too many.`;
     return { reason: "TooManyClients", message };
   }

@@ -21,11 +21,17 @@ interface Shape {
   readonly capacity: string | number;
 }
 
-export function statefulSetFor(cache: RedisCache, shape: Shape): InputOf<typeof StatefulSet> {
+/** The revision is that of the pods which it makes. */
+export function statefulSetFor(
+  cache: RedisCache,
+  shape: Shape,
+): { set: InputOf<typeof StatefulSet>; revision: string } {
   const { version, replicas, capacity } = shape;
   const { enabled, storageClassName } = cache.spec.persistence;
   const labels = labelsOf(cache);
-  const annotations = { [REVISION_ANNOTATION]: revisionOf(cache, shape), [VERSION_ANNOTATION]: version };
+  const pod = podFor(cache, shape);
+  const revision = hash("sha256", JSON.stringify(pod)).slice(0, 16);
+  const annotations = { [REVISION_ANNOTATION]: revision, [VERSION_ANNOTATION]: version };
   // Outside the revision, since no pod is restarted for a preference.
   const topologySpreadConstraints = ["kubernetes.io/hostname", "topology.kubernetes.io/zone"].map((topologyKey) => ({
     topologyKey,
@@ -34,7 +40,7 @@ export function statefulSetFor(cache: RedisCache, shape: Shape): InputOf<typeof 
     labelSelector: { matchLabels: labels },
   }));
   const resources = { requests: { storage: capacity } };
-  return {
+  const set: InputOf<typeof StatefulSet> = {
     metadata: { labels },
     spec: {
       replicas,
@@ -43,16 +49,13 @@ export function statefulSetFor(cache: RedisCache, shape: Shape): InputOf<typeof 
       // No pod is ready before the election, which waits for all. The operator orders the restarts.
       podManagementPolicy: "Parallel",
       updateStrategy: { type: "OnDelete" },
-      template: { metadata: { labels, annotations }, spec: { ...podFor(cache, shape), topologySpreadConstraints } },
+      template: { metadata: { labels, annotations }, spec: { ...pod, topologySpreadConstraints } },
       volumeClaimTemplates: enabled
         ? [{ metadata: { name: "data" }, spec: { accessModes: ["ReadWriteOnce"], storageClassName, resources } }]
         : undefined,
     },
   };
-}
-
-export function revisionOf(cache: RedisCache, shape: Shape): string {
-  return hash("sha256", JSON.stringify(podFor(cache, shape))).slice(0, 16);
+  return { set, revision };
 }
 
 function podFor(cache: RedisCache, { version, ids }: Shape): NonNullable<Template["spec"]> {

@@ -13,7 +13,7 @@ function noteMasters() {
 
 vi.mock("./observe.ts", () => ({
   fitsSafely: () => true,
-  observerOf: () => ({ observe: async () => world.observe().instances, [Symbol.dispose]() {} }),
+  observerOf: () => ({ observe: async () => world.observe().instances }),
 }));
 vi.mock("./access.ts", () => ({ enforceAccess() {} }));
 vi.mock("./act.ts", () => ({ act: async (action) => world.act(action) }));

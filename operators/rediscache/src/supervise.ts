@@ -38,7 +38,7 @@ interface Brief {
 export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief): Promise<Supervised> {
   const { replicas, failoverAfterSeconds } = cache.spec;
   const forced = cache.metadata.annotations?.[PROMOTE_ANNOTATION];
-  using observer = observerOf(cache, ctx, brief.credentials);
+  const observer = observerOf(cache, ctx, brief.credentials);
   let { record } = brief;
   let rejected: readonly string[] | undefined;
   for (let steps = 0; ; steps++) {

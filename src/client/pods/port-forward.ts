@@ -42,6 +42,15 @@ class ForwardedStream extends Duplex {
     });
   }
 
+  /** Drivers take the stream for a socket, and call this and `setKeepAlive`. */
+  setNoDelay(): this {
+    return this;
+  }
+
+  setKeepAlive(): this {
+    return this;
+  }
+
   override _read(): void {
     this.#webSocket.resume();
   }

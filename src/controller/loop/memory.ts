@@ -2,7 +2,9 @@ import { OwnWrites } from "../../cache/own-writes.ts";
 import type { Change } from "../../cache/store.ts";
 import type { Metadata } from "../../object/metadata.ts";
 import { MARKER_ANNOTATION } from "../children/ownership.ts";
+import type { Outcome } from "../outcome.ts";
 import { Subscriptions } from "../routing/subscriptions.ts";
+import { Carried } from "./carried.ts";
 
 /** A timer may fire a little before the clock says that it is due. */
 const TIMER_SLACK_MS = 2;
@@ -24,6 +26,8 @@ export class Memory {
   readonly subscriptions = new Subscriptions();
   /** What has woken it since its last run began, for the debug log and for traces. */
   causes: Set<string> | undefined;
+  /** How often it has been woken, which a timer does not count as. */
+  wakes = 0;
   /** How many runs in a row have failed. */
   failures = 0;
   waitingSince: number | undefined;
@@ -54,6 +58,13 @@ export class Memory {
   /** Whether the current run is not its first in this process. */
   hasRunBefore = false;
   #lastRun: string | undefined;
+  #carried: Carried | undefined;
+
+  /** Most resources carry nothing, so it is made on first use. */
+  get carried(): Carried {
+    this.#carried ??= new Carried();
+    return this.#carried;
+  }
 
   /** Keeps those facts about a change that the cache may no longer show by the time of the next run. */
   notice({ previous, current }: Change, isResourceItself: boolean): void {
@@ -85,5 +96,11 @@ export class Memory {
       this.waitingSince = undefined;
     }
     this.#lastRun = `${uid}@${generation}`;
+  }
+
+  /** Ends a run. It has no outcome if the resource is gone. */
+  end(outcome: Outcome | undefined, now: number): void {
+    const wentWell = outcome?.type === "done" || outcome?.type === "waiting";
+    this.#carried?.endRun(wentWell && this.requeueAt !== undefined ? this.requeueAt - now : undefined);
   }
 }

@@ -154,6 +154,7 @@ export class ReconcileLoop {
 
   #wake(key: string, cause: string): void {
     const memory = this.#memoryOf(key);
+    memory.wakes++;
     memory.causes ??= new Set();
     if (memory.causes.size < CAUSES_LOGGED) memory.causes.add(cause);
     this.#queue.add(key);
@@ -235,6 +236,7 @@ export class ReconcileLoop {
     const memory = this.#memoryOf(key);
     memory.causes = undefined;
     memory.ownWrites.beginRun();
+    let ending: Ending | undefined;
     try {
       const failure = await memory.ownWrites.checkUnanswered(env.home, env.abort).catch(outcomeOfThrow);
       const stored = this.#primary.get(parseKey(key));
@@ -242,11 +244,12 @@ export class ReconcileLoop {
       const resource = env.ignoresPauses ? withoutPause(stored) : stored;
       memory.begin(resource.metadata, env.clock.now(), isPausedFor(definition, resource));
       const run = new Run(this.#controller, resource, memory, yieldSlot);
-      const ending = failure ? giveUp(run, failure) : await this.#takeSteps(run);
+      ending = failure ? giveUp(run, failure) : await this.#takeSteps(run);
       if (!failure && !memory.subscriptions.watchUncached(this.#wakerOf(key))) run.requeueAfter(UNWATCHED_POLL_MS);
       const delayMs = nextRunInMs(ending.outcome, memory, definition.resyncMs, env.clock.now());
       return { writes: run.writes, nextRunInMs: delayMs, ...ending };
     } finally {
+      memory.end(ending?.outcome, env.clock.now());
       for (const change of memory.ownWrites.endRun()) this.#wake(key, causeOf(change));
     }
   }

@@ -7,12 +7,13 @@ import type { KubeObject } from "../../object/metadata.ts";
 import { apply, create } from "../children/apply.ts";
 import { prune } from "../children/prune.ts";
 import { share } from "../children/share.ts";
+import { connect } from "../connections/connect.ts";
+import { session } from "../connections/session.ts";
 import type { ApplyOptions, ClusterContext, Declared } from "../context.ts";
 import type { AnyContext } from "../define-controller.ts";
 import { DEFAULT_CLUSTER_DOMAIN } from "../environment.ts";
 import { checkedReason, Waiting } from "../outcome.ts";
 import type { StatusDraft } from "../status/draft.ts";
-import { connect } from "./connect.ts";
 import type { Notice } from "./event-recorder.ts";
 import { evict, exec, logs } from "./pods.ts";
 import { get, keyFor, list } from "./reads.ts";
@@ -92,6 +93,7 @@ function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
     patch: (kind, target, changes) => calls.track(() => patch(visit, kind, target, changes as object)),
     delete: (kind, target, options) => calls.track(() => remove(visit, kind, target, options)),
     connect: (pod, port, options) => calls.track(() => connect(visit, pod, port, options)),
+    session: (pod, port, options) => calls.track(() => session(visit, pod, port, options)),
     exec: (pod, command, options) => calls.track(() => exec(visit, pod, command, options)),
     logs: (pod, options) => logs(visit, pod, options),
     evict: (pod) => calls.track(() => evict(visit, pod)),

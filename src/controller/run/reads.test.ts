@@ -81,3 +81,50 @@ test("a list by a field that is not selectable fails, since the cache may not ho
   const result = await (await reconciling(controller, backend)).run("a");
   expect(result?.outcome).toMatchObject({ message: expect.stringContaining('cannot be listed by "data.a"') });
 });
+
+async function pollingSecret(polls = true) {
+  let fetches = 0;
+  let password: string | undefined;
+  const { backend, client } = memoryCluster(({ verb, kind }) => void (verb === "get" && kind === Secret && fetches++));
+  await client.create(Secret, { metadata: { name: "s" }, stringData: { password: "first" } });
+  await client.create(Thing, { metadata: { name: "a" } });
+  const next = { live: false, write: "" };
+  const controller = defineController(Thing, {
+    writes: [Secret],
+    async reconcile(_thing, ctx) {
+      if (polls) ctx.requeueAfter("2s");
+      if (next.write) await ctx.patch(Secret, "s", { data: { password: btoa(next.write) } });
+      const data = (await ctx.get(Secret, "s", { live: next.live }))?.data;
+      password = data && atob(data.password ?? "");
+    },
+  });
+  const loop = await reconciling(controller, backend);
+  async function run() {
+    fetches = 0;
+    await loop.run("a");
+    return { password, fetches };
+  }
+  expect(await run()).toEqual({ password: "first", fetches: 1 });
+  return { client, next, run };
+}
+
+test("a poll does not fetch a Secret again, until it is rotated or deleted", async () => {
+  const { client, next, run } = await pollingSecret();
+  expect(await run()).toEqual({ password: "first", fetches: 0 });
+  await client.patch(Secret, "s", { data: { password: btoa("second") } });
+  expect(await run()).toEqual({ password: "second", fetches: 1 });
+  next.write = "own";
+  expect(await run()).toEqual({ password: "own", fetches: 1 });
+  next.write = "";
+  await client.delete(Secret, "s");
+  expect((await run()).password).toBeUndefined();
+});
+
+test("a Secret is fetched again by a live read, by a run that was woken, and by a resource that does not poll", async () => {
+  const { client, next, run } = await pollingSecret();
+  await client.patch(Thing, "a", { metadata: { annotations: { rotated: "now" } } });
+  expect((await run()).fetches).toBe(1);
+  next.live = true;
+  expect((await run()).fetches).toBe(1);
+  expect((await (await pollingSecret(false)).run()).fetches).toBe(1);
+});

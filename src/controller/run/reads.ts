@@ -31,16 +31,31 @@ export async function get(
   const key = keyFor(visit, kind, target);
   const { views } = visit.cluster.declared(kind);
   dependOn(visit, kind, key);
+  let outline: KubeObject | undefined;
   if (!live) {
     for (const view of views) {
       const object = view.get(key);
       if (object && (isMetadataOnly(kind) || !view.metadataOnly)) return deepFreeze(await whole(visit, view, object));
       if (!object && !view.filtered && view.covers(key.namespace)) return undefined;
+      outline ??= object;
     }
   }
-  const object = await fetch(visit, kind, key);
+  const object = await (outline ? filledIn(visit, kind, outline) : fetch(visit, kind, key));
   sighted(visit, kind, key, object);
   return deepFreeze(object);
+}
+
+/**
+ * An object of which only the metadata is cached, such as a Secret. A poll gets the copy that the last run fetched, if
+ * its version is still the cached one. A run that was woken asks again, as whoever woke it may have changed this too.
+ */
+async function filledIn(visit: Visit, kind: Kind, { metadata }: KubeObject): Promise<KubeObject | undefined> {
+  const { carried, wakes } = visit.run.memory;
+  const id = ["object", visit.cluster.connection.name, metadata.uid, wakes].join();
+  const held = carried.use<{ copy?: KubeObject }>(id, () => ({}));
+  if (held.copy?.metadata.resourceVersion !== metadata.resourceVersion)
+    held.copy = await fetch(visit, kind, { name: metadata.name, namespace: metadata.namespace });
+  return held.copy;
 }
 
 export async function list(
