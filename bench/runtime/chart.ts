@@ -1,6 +1,6 @@
 // A run's main figures as an SVG: a panel for each measure, and a bar for each contender.
 import { CONTENDERS, isTrimtab } from "./contenders.ts";
-import { contendersOf, figure, highestPeak, type Measure, type Results, spreadOf } from "./results.ts";
+import { contendersOf, figure, highestPeak, type Measure, type Results, type Size, spreadOf } from "./results.ts";
 
 const COLUMNS = 3;
 const PANEL_WIDTH = 320;
@@ -11,7 +11,7 @@ const MARGIN = 16;
 
 interface Panel {
   readonly title: string;
-  readonly size: number;
+  readonly size: Size;
   readonly measure: Measure;
 }
 
@@ -26,6 +26,9 @@ export function chartOf(results: Results): string {
     { title: "Edit to child, p50 in ms, with", size: large, measure: "editP50Ms" },
     { title: "Edit to child, p99 in ms, with", size: large, measure: "editP99Ms" },
     { title: "Seconds to restart over", size: large, measure: "restartIdleSeconds" },
+    { title: "Seconds for the whole life of", size: "life", measure: "convergeSeconds" },
+    { title: "CPU seconds for the whole life of", size: "life", measure: "cpuSeconds" },
+    { title: "API server's CPU seconds for the life of", size: "life", measure: "serverCpuSeconds" },
   ] satisfies Panel[];
   const panelHeight = (contendersOf(results).length + 2) * ROW_HEIGHT;
   const width = COLUMNS * PANEL_WIDTH + 2 * MARGIN;
@@ -51,7 +54,7 @@ function panelOf(results: Results, { title, size, measure }: Panel): string[] {
   const longest = Math.max(...bars.map(({ most }) => most));
   const lengthOf = (value: number): number => Math.round((value / longest) * BAR_WIDTH);
   return [
-    `<text y="12" font-weight="bold">${title} ${figure(size)}</text>`,
+    `<text y="12" font-weight="bold">${title} ${figure(size === "life" ? results.lives : size)}</text>`,
     ...bars.flatMap(({ name, median, least, most }, index) => [
       `<g transform="translate(${LABEL_WIDTH} ${(index + 1) * ROW_HEIGHT + 2})">`,
       `<text x="-6" y="11" text-anchor="end">${CONTENDERS[name].title}</text>`,

@@ -3,9 +3,10 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { parse } from "yaml";
-import { cached, condaInstall } from "../../e2e/harness/packages.ts";
+import { cached } from "../../e2e/harness/packages.ts";
 import { ROOT } from "../../e2e/harness/paths.ts";
 import { run } from "../../src/testing/control-plane/run.ts";
+import { conda, go } from "./tools.ts";
 import { CONCURRENCY } from "./workload.ts";
 
 const PEERS = join(import.meta.dirname, "peers");
@@ -22,19 +23,29 @@ export interface Program {
 
 interface Contender {
   readonly title: string;
+  /** The goals are about it, so it runs in every round. The others run in the first. */
+  readonly isJudged?: boolean;
   readonly largestSize?: number;
   /** `nodeFlags` are for Trimtab. */
   install(nodeFlags: readonly string[]): Promise<Program>;
 }
 
 const contenders = {
-  "trimtab-node20": { title: "Trimtab, Node 20", install: async (flags) => trimtab(await condaNode(20), flags) },
-  "trimtab-node24": { title: "Trimtab, Node 24", install: async (flags) => trimtab(await condaNode(24), flags) },
-  trimtab: { title: "Trimtab", install: (flags) => trimtab(process.execPath, flags) },
-  "go-book": { title: "Go, by the book", install: () => controllerRuntime([]) },
+  "trimtab-node24": {
+    title: "Trimtab, Node 24",
+    isJudged: true,
+    install: async (flags) => trimtab(await condaNode(24), flags),
+  },
+  "trimtab-node20": {
+    title: "Trimtab, Node 20",
+    largestSize: 1000,
+    install: async (flags) => trimtab(await condaNode(20), flags),
+  },
+  trimtab: { title: "Trimtab", isJudged: true, install: (flags) => trimtab(process.execPath, flags) },
+  "go-book": { title: "Go, by the book", isJudged: true, install: () => controllerRuntime([]) },
   "go-tuned": { title: "Go, tuned", install: () => controllerRuntime(["-tuned"]) },
   kopf: { title: "kopf", largestSize: 1000, install: kopf },
-  floor: { title: "Floor", install: floor },
+  floor: { title: "Floor", largestSize: 1000, install: floor },
 } satisfies Record<string, Contender>;
 
 export type ContenderName = keyof typeof contenders;
@@ -42,10 +53,6 @@ export const CONTENDERS: Record<ContenderName, Contender> = contenders;
 
 export function isTrimtab(name: ContenderName): boolean {
   return name.startsWith("trimtab");
-}
-
-async function conda(spec: string, program: string): Promise<string> {
-  return join(await cached(program, spec, (folder) => condaInstall(join(folder, "env"), [spec])), "env/bin", program);
 }
 
 function condaNode(major: number): Promise<string> {
@@ -73,16 +80,11 @@ async function trimtab(node: string, nodeFlags: readonly string[]): Promise<Prog
 
 async function controllerRuntime(flags: readonly string[]): Promise<Program> {
   const source = join(PEERS, "controller-runtime");
-  const go = await run("go", ["version"]).then(
-    () => "go",
-    () => conda("go-nocgo=1.26", "go"),
-  );
   const files = await Promise.all((await readdir(source)).map((file) => readFile(join(source, file), "utf8")));
-  const toolchain = (await run(go, ["-C", source, "env", "GOVERSION"])).trim();
+  const toolchain = (await go(source, "env", "GOVERSION")).trim();
   const built = await cached("controller-runtime", [toolchain, files], async (folder) => {
     console.log("Building the controller-runtime peer, once.");
-    const env = { ...process.env, CGO_ENABLED: "0" };
-    await run(go, ["-C", source, "build", "-buildvcs=false", "-o", join(folder, "manager")], { env });
+    await go(source, "build", "-buildvcs=false", "-o", join(folder, "manager"));
   });
   const library = (await readFile(join(source, "go.mod"), "utf8")).match(/controller-runtime v\S+/)?.[0];
   return {

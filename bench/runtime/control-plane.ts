@@ -55,11 +55,11 @@ export class Seed {
 
   /** Runs `use` against a control plane with `size` Applications, and keeps nothing. */
   static async once(size: number, use: (plane: Plane) => Promise<void>): Promise<void> {
-    await (await Seed.create(size, use)).remove();
+    await (await Seed.create(size, await findBinaries(), use)).remove();
   }
 
-  static async create(size: number, use?: (plane: Plane) => Promise<void>): Promise<Seed> {
-    const [binaries, folder] = await Promise.all([findBinaries(), tetheredFolder()]);
+  static async create(size: number, binaries: Binaries, use?: (plane: Plane) => Promise<void>): Promise<Seed> {
+    const folder = await tetheredFolder();
     const seed = new Seed(size, binaries, folder, (await writeCredentials(folder.path)).admin);
     await mkdir(join(folder.path, "store"));
     await writeFile(join(folder.path, FILES.auditPolicy), JSON.stringify(WATCHES_ONLY));

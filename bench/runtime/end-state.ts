@@ -36,12 +36,17 @@ export class EndStateCheck {
     const [deployments, services] = [byName(stored.deployments), byName(stored.services)];
     for (const app of stored.applications) {
       const { name } = app.metadata;
-      const state = stateOf(app, deployments.get(name), services.get(name));
-      this.#first ??= { by, state };
-      if (isDeepStrictEqual(state, this.#first.state)) continue;
-      const changes = jsonPatch.compare(this.#first.state, state).map((change) => JSON.stringify(change));
-      throw new Error(`${by} left ${name} in another state than ${this.#first.by} did:\n${changes.join("\n")}`);
+      this.checkOne(by, app, deployments.get(name), services.get(name));
     }
+  }
+
+  checkOne(by: string, app: Application, deployment?: Child, service?: Child): void {
+    const state = stateOf(app, deployment, service);
+    this.#first ??= { by, state };
+    if (isDeepStrictEqual(state, this.#first.state)) return;
+    const changes = jsonPatch.compare(this.#first.state, state).map((change) => JSON.stringify(change));
+    const { name } = app.metadata;
+    throw new Error(`${by} left ${name} in another state than ${this.#first.by} did:\n${changes.join("\n")}`);
   }
 }
 

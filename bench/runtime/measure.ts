@@ -1,19 +1,23 @@
 // The order of a run's trials.
 import { availableParallelism, cpus, loadavg, totalmem } from "node:os";
-import { findBinaries } from "../../src/testing/control-plane/binaries.ts";
+import { type Binaries, findBinaries } from "../../src/testing/control-plane/binaries.ts";
 import { run } from "../../src/testing/control-plane/run.ts";
 import { eventually } from "../../src/testing/eventually.ts";
 import { CONTENDERS, type ContenderName, isTrimtab, type Program } from "./contenders.ts";
 import { type Plane, Seed } from "./control-plane.ts";
 import { EndStateCheck, readStored } from "./end-state.ts";
+import { lifeTrial } from "./life.ts";
 import { figure, type Results, type Trial } from "./results.ts";
 import { shardsTrial } from "./shards.ts";
+import { currentEtcd } from "./tools.ts";
 import { idleTrial, loadTrial } from "./trials.ts";
 
 export interface Plan {
   readonly contenders: readonly ContenderName[];
   /** With 0 for an operator that has nothing to do. */
   readonly sizes: readonly number[];
+  /** How many Applications go through their whole life. */
+  readonly lives: number;
   readonly rounds: number;
   /** Made at the largest size, and followed by a restart. With none, there is no restart. */
   readonly edits: number;
@@ -29,14 +33,15 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
   const loadAtStart = loadavg()[0] ?? 0;
   const entries: Entry[] = [];
   for (const name of plan.contenders) entries.push([name, await CONTENDERS[name].install(plan.nodeFlags)]);
+  const binaries = { ...(await findBinaries()), etcd: await currentEtcd() };
   const sizes = plan.sizes.filter(Boolean).sort((a, b) => a - b);
   const versions = Object.fromEntries(entries.map(([name, { version }]) => [name, version]));
-  const results: Results = { ...(await setting()), loadAtStart, versions, sizes, trials: [] };
+  const results: Results = { ...(await setting(binaries)), loadAtStart, versions, sizes, lives: plan.lives, trials: [] };
   const record = async (trial: Trial): Promise<void> => {
     results.trials.push(trial);
     const { contender, ...figures } = trial;
     const measured = Object.entries(figures).flatMap(([key, value]) =>
-      value === undefined ? [] : `${key}=${figure(value)}`,
+      value === undefined ? [] : `${key}=${typeof value === "number" ? figure(value) : value}`,
     );
     progress(`${contender} ${measured.join(" ")}`);
     await save(results);
@@ -56,18 +61,32 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
     });
   }
 
+  const ableFor = (size: number): Entry[] => entries.filter(([name]) => size <= (CONTENDERS[name].largestSize ?? size));
+  const afterRollouts = [new EndStateCheck(), new EndStateCheck()];
+  const liveOnce = async (seed: Seed, round: number): Promise<void> => {
+    for (const [contender, program] of inOrderOf(round, plan.rounds, ableFor(plan.lives))) {
+      if (!program.readyLine) continue;
+      await seed.withCopy(async (plane) => {
+        const measures = await lifeTrial(program, plane, plan.lives, (app, deployment) =>
+          afterRollouts[(app.metadata.generation ?? 1) - 1]?.checkOne(contender, app, deployment),
+        );
+        await record({ contender, size: "life", round, ...measures });
+      });
+    }
+  };
+
   const seeds: Seed[] = [];
+  const empty = plan.lives > 0 ? await Seed.create(0, binaries) : undefined;
   try {
     for (const size of sizes) {
       progress(`Creating ${figure(size)} Applications`);
-      seeds.push(await Seed.create(size));
+      seeds.push(await Seed.create(size, binaries));
     }
     const largest = seeds.at(-1);
     for (let round = 1; round <= plan.rounds; round++) {
       for (const seed of seeds) {
         const { size } = seed;
-        const able = entries.filter(([name]) => size <= (CONTENDERS[name].largestSize ?? size));
-        for (const [contender, program] of inOrderOf(round, plan.rounds, able)) {
+        for (const [contender, program] of inOrderOf(round, plan.rounds, ableFor(size))) {
           await seed.withCopy(async (plane) => {
             const measures = await loadTrial(program, plane, size, seed === largest ? plan.edits : 0);
             await checkEndState(contender, size, plane);
@@ -75,7 +94,8 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
           });
         }
       }
-      const sharded = entries.findLast(([name]) => isTrimtab(name));
+      if (empty) await liveOnce(empty, round);
+      const sharded = entries.find(([name]) => isTrimtab(name));
       if (round > 1 || !plan.shards || !sharded || !largest) continue;
       const [contender, program] = sharded;
       const { size } = largest;
@@ -89,19 +109,19 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
       await largest.withCopy(inShards, { audit: true });
     }
   } finally {
-    await Promise.all(seeds.map((seed) => seed.remove()));
+    await Promise.all([...seeds, empty].map((seed) => seed?.remove()));
   }
   return results;
 }
 
 /** Each round starts further along the list, so that a machine that drifts favours nobody. */
-function inOrderOf(round: number, rounds: number, entries: readonly Entry[]): Entry[] {
+function inOrderOf(round: number, rounds: number, all: readonly Entry[]): Entry[] {
+  const entries = all.filter(([name]) => round === 1 || CONTENDERS[name].isJudged);
   const first = ((round - 1) * Math.ceil(entries.length / rounds)) % entries.length;
   return [...entries.slice(first), ...entries.slice(0, first)];
 }
 
-async function setting(): Promise<Pick<Results, "date" | "machine" | "server">> {
-  const { apiServer, etcd } = await findBinaries();
+async function setting({ apiServer, etcd }: Binaries): Promise<Pick<Results, "date" | "machine" | "server">> {
   const versionOf = async (program: string): Promise<string | undefined> =>
     (await run(program, ["--version"])).match(/\d+\.\d+\.\d+/)?.[0];
   return {

@@ -2,6 +2,7 @@
 import { Application } from "../../operators/application/src/application.ts";
 import { Deployment } from "../../src/kinds.ts";
 import type { Kind, ObjectOf } from "../../src/object/kind.ts";
+import { Changes } from "./changes.ts";
 import type { Plane } from "./control-plane.ts";
 import { sumOf } from "./prometheus.ts";
 
@@ -39,47 +40,6 @@ export async function listAll<K extends Kind>(
 ): Promise<ObjectOf<K>[]> {
   const list = await backend.send({ verb: "list", kind, query: { resourceVersion: "0", labelSelector } });
   return (list as { items: ObjectOf<K>[] }).items;
-}
-
-/** One watch, from now until the control plane stops. */
-class Changes<K extends Kind> {
-  readonly #waiting = new Map<(object: ObjectOf<K>) => boolean, Waiter>();
-
-  static async of<K extends Kind>({ backend }: Plane, kind: K): Promise<Changes<K>> {
-    const list = await backend.send({ verb: "list", kind, query: { resourceVersion: "0", labelSelector: "none" } });
-    const changes = new Changes<K>();
-    const follow = async (resourceVersion: string): Promise<void> => {
-      let last = resourceVersion;
-      for await (const { object } of await backend.watch({ verb: "watch", kind, query: { resourceVersion } })) {
-        last = object.metadata.resourceVersion;
-        changes.#notify(object as ObjectOf<K>);
-      }
-      return follow(last);
-    };
-    follow((list as { metadata: { resourceVersion: string } }).metadata.resourceVersion).catch((error) => {
-      for (const { reject } of changes.#waiting.values()) reject(error);
-    });
-    return changes;
-  }
-
-  /** The time of the first change from now on that passes `test`. */
-  when(test: (object: ObjectOf<K>) => boolean): Promise<number> {
-    const seen = new Promise<number>((resolve, reject) => this.#waiting.set(test, { resolve, reject }));
-    // A trial that fails for another reason never awaits it.
-    seen.catch(() => {});
-    return seen;
-  }
-
-  #notify(object: ObjectOf<K>): void {
-    for (const [test, { resolve }] of this.#waiting) {
-      if (test(object) && this.#waiting.delete(test)) resolve(performance.now());
-    }
-  }
-}
-
-interface Waiter {
-  resolve(at: number): void;
-  reject(error: unknown): void;
 }
 
 export interface EditTimes {

@@ -1,10 +1,10 @@
 // A run's figures as Markdown.
 import { CONTENDERS, type ContenderName, isTrimtab } from "./contenders.ts";
 import { goalsOf, type Verdict } from "./goals.ts";
-import { contendersOf, figure, type Measures, type Results, type Spread, spreadOf } from "./results.ts";
+import { contendersOf, figure, type Measures, type Results, type Size, type Spread, spreadOf } from "./results.ts";
 
 const ROWS: Record<keyof Measures, string> = {
-  convergeSeconds: "Time to converge, s",
+  convergeSeconds: "Time, s",
   cpuSeconds: "Operator's CPU, s",
   serverCpuSeconds: "API server's CPU, s",
   writes: "Writes",
@@ -29,7 +29,7 @@ export function reportOf(results: Results): string {
 /** What the manual shows. */
 export function figuresOf(results: Results): string {
   const sections = [settingOf(results)];
-  for (const size of [0, ...results.sizes]) sections.push(...figuresAt(results, size));
+  for (const size of [0, ...results.sizes, "life" as const]) sections.push(...figuresAt(results, size));
   if (results.sharded) {
     const { shards, reconciledByExactlyOne } = results.sharded;
     const peaks = shards.map(({ peakMiB }) => figure(peakMiB)).join(" and ");
@@ -43,8 +43,12 @@ export function figuresOf(results: Results): string {
 }
 
 export function missesAGoal(results: Results): boolean {
-  const ours = contendersOf(results).filter(isTrimtab);
+  const ours = judgedIn(results);
   return goalsOf(results).some(({ isAim, judge }) => !isAim && ours.some((name) => judge(name)?.met === false));
+}
+
+function judgedIn(results: Results): ContenderName[] {
+  return contendersOf(results).filter((name) => isTrimtab(name) && CONTENDERS[name].isJudged);
 }
 
 function settingOf(results: Results): string {
@@ -57,7 +61,7 @@ function settingOf(results: Results): string {
 }
 
 function goalsTable(results: Results): string {
-  const ours = contendersOf(results).filter(isTrimtab);
+  const ours = judgedIn(results);
   const cell = (verdict?: Verdict): string =>
     verdict ? `${verdict.shown}: ${verdict.met ? "met" : "**missed**"}` : "not measured";
   return table([
@@ -66,7 +70,7 @@ function goalsTable(results: Results): string {
   ]);
 }
 
-function figuresAt(results: Results, size: number): string[] {
+function figuresAt(results: Results, size: Size): string[] {
   const trialsOf = (name: ContenderName): number =>
     results.trials.filter((trial) => trial.contender === name && trial.size === size).length;
   const names = contendersOf(results).filter(trialsOf);
@@ -77,7 +81,9 @@ function figuresAt(results: Results, size: number): string[] {
   });
   const heading = ["Median (least–most)", ...names.map(titleOf)];
   const trials = ["Trials", ...names.map((name) => String(trialsOf(name)))];
-  return [`### ${size ? figure(size) : "No"} Applications`, table([heading, ...rows, trials])];
+  const title =
+    size === "life" ? `The whole life of ${figure(results.lives)}` : size ? `Converging ${figure(size)}` : "No";
+  return [`### ${title} Applications`, table([heading, ...rows, trials])];
 }
 
 function spreadCell(spread: Spread | undefined): string {

@@ -21,9 +21,12 @@ export interface Measures {
   readonly restartEditMs?: number;
 }
 
+/** How many Applications there are to converge, or else the workload of whole lives. */
+export type Size = number | "life";
+
 export interface Trial extends Measures {
   readonly contender: ContenderName;
-  readonly size: number;
+  readonly size: Size;
   readonly round: number;
 }
 
@@ -42,6 +45,7 @@ export interface Results {
   readonly versions: Partial<Record<ContenderName, string>>;
   /** Ascending, without 0. */
   readonly sizes: readonly number[];
+  readonly lives: number;
   readonly trials: Trial[];
   sharded?: ShardsTrial;
 }
@@ -60,7 +64,7 @@ export function percentile(values: readonly number[], percent: number): number {
 export type Measure = keyof Measures | ((trial: Measures) => number | undefined);
 
 /** Over the rounds. Undefined if it was not measured. */
-export function spreadOf(results: Results, name: ContenderName, size: number, measure: Measure): Spread | undefined {
+export function spreadOf(results: Results, name: ContenderName, size: Size, measure: Measure): Spread | undefined {
   const values = results.trials
     .filter((trial) => trial.contender === name && trial.size === size)
     .flatMap((trial) => (typeof measure === "string" ? trial[measure] : measure(trial)) ?? [])

@@ -7,7 +7,7 @@ import { messageOf, UsageError } from "../../base/errors.ts";
 import { progressBar } from "./progress.ts";
 
 export const KUBERNETES_VERSION = "1.34.3";
-const ETCD_VERSION = "3.6.5";
+export const ETCD_VERSION = "3.6.5";
 const ENVTEST_VERSION = "1.34.1";
 
 interface Release {

@@ -80,14 +80,16 @@ func mutateService(app *Application, service *corev1.Service, scheme *runtime.Sc
 	return ctrl.SetControllerReference(app, service, scheme)
 }
 
-// statusFor knows only a rollout that is under way: with no controller manager, none ever ends.
+// statusFor knows only rollouts that succeed, as all of the benchmark's do.
 func statusFor(app *Application, deployment *appsv1.Deployment, service *corev1.Service) ApplicationStatus {
-	seen := deployment.Status
-	message := fmt.Sprintf("%d/%d replicas available, %d up to date",
-		seen.AvailableReplicas, app.Spec.Replicas, seen.UpdatedReplicas)
+	seen, wanted := deployment.Status, app.Spec.Replicas
+	upToDate := int32(0)
+	if seen.ObservedGeneration >= deployment.Generation {
+		upToDate = seen.UpdatedReplicas
+	}
 	status := ApplicationStatus{
-		Phase:              "Pending",
-		Message:            message,
+		Phase:              "Running",
+		Message:            fmt.Sprintf("%d/%d replicas available", seen.AvailableReplicas, wanted),
 		Replicas:           new(seen.Replicas),
 		AvailableReplicas:  new(seen.AvailableReplicas),
 		Selector:           nameLabel + "=" + app.Name + "," + managedByLabel + "=" + operatorName,
@@ -96,10 +98,21 @@ func statusFor(app *Application, deployment *appsv1.Deployment, service *corev1.
 		ObservedGeneration: app.Generation,
 		Conditions:         slices.Clone(app.Status.Conditions),
 	}
-	condition := metav1.Condition{Reason: "RollingOut", Message: message, ObservedGeneration: app.Generation}
-	condition.Type, condition.Status = "Ready", metav1.ConditionFalse
-	meta.SetStatusCondition(&status.Conditions, condition)
-	condition.Type, condition.Status = "Reconciling", metav1.ConditionTrue
-	meta.SetStatusCondition(&status.Conditions, condition)
+	set := func(condition string, state metav1.ConditionStatus, reason, message string) {
+		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+			Type: condition, Status: state, Reason: reason, Message: message, ObservedGeneration: app.Generation,
+		})
+	}
+	if seen.Replicas == wanted && upToDate == wanted && seen.AvailableReplicas >= wanted {
+		set("Ready", metav1.ConditionTrue, "Reconciled", "The resource is up to date.")
+		meta.RemoveStatusCondition(&status.Conditions, "Reconciling")
+		return status
+	}
+	if app.Status.Phase != "Running" || seen.AvailableReplicas == 0 {
+		status.Phase = "Pending"
+	}
+	status.Message += fmt.Sprintf(", %d up to date", upToDate)
+	set("Ready", metav1.ConditionFalse, "RollingOut", status.Message)
+	set("Reconciling", metav1.ConditionTrue, "RollingOut", status.Message)
 	return status
 }

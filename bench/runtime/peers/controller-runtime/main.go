@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
@@ -30,20 +31,20 @@ func main() {
 		Metrics:    metricsserver.Options{BindAddress: *metrics},
 		Controller: config.Controller{MaxConcurrentReconciles: *workers},
 	}
+	cluster := ctrl.GetConfigOrDie()
+	cluster.QPS = -1 // No client rate limit.
 	setUp := setUpByTheBook
 	if *tuned {
-		tune(&options)
+		tune(cluster, &options)
 		setUp = setUpTuned
 	}
-	if err := run(options, setUp); err != nil {
+	if err := run(cluster, options, setUp); err != nil {
 		ctrl.Log.Error(err, "The manager failed")
 		os.Exit(1)
 	}
 }
 
-func run(options ctrl.Options, setUp func(ctrl.Manager) error) error {
-	cluster := ctrl.GetConfigOrDie()
-	cluster.QPS = -1 // No client rate limit.
+func run(cluster *rest.Config, options ctrl.Options, setUp func(ctrl.Manager) error) error {
 	manager, err := ctrl.NewManager(cluster, options)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -18,9 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 )
 
-// tune caches only our own children, without managedFields, and has reads wait for our own writes,
+// tune asks for no compression, caches only our own children, without managedFields, and has reads wait for our own writes,
 // so that a stale cache causes no conflict and no repeated write.
-func tune(options *ctrl.Options) {
+func tune(cluster *rest.Config, options *ctrl.Options) {
+	cluster.DisableCompression = true
 	ours := cache.ByObject{Label: labels.SelectorFromSet(labels.Set{managedByLabel: operatorName})}
 	options.Cache = cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
@@ -69,10 +71,10 @@ func (r tunedReconciler) Reconcile(ctx context.Context, request ctrl.Request) (c
 		return ctrl.Result{}, nil
 	}
 	// Only the status is sent, with no version to conflict with and no diff to compute.
-	patch, err := json.Marshal(map[string]ApplicationStatus{"status": status})
+	patch, err := json.Marshal([]map[string]any{{"op": "add", "path": "/status", "value": status}})
 	if err != nil {
 		return ctrl.Result{}, err
 	}
 	target := &Application{ObjectMeta: childMeta(app)}
-	return ctrl.Result{}, r.Status().Patch(ctx, target, client.RawPatch(types.MergePatchType, patch))
+	return ctrl.Result{}, r.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch))
 }
