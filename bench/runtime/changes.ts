@@ -18,7 +18,12 @@ export class Changes<K extends Kind> {
     const changes = new Changes<K>();
     const follow = async (resourceVersion: string): Promise<void> => {
       let last = resourceVersion;
-      for await (const event of await backend.watch({ verb: "watch", kind, metadataOnly, query: { resourceVersion } })) {
+      for await (const event of await backend.watch({
+        verb: "watch",
+        kind,
+        metadataOnly,
+        query: { resourceVersion },
+      })) {
         last = event.object.metadata.resourceVersion;
         changes.#notify(event as WatchEvent<ObjectOf<K>>);
       }

@@ -47,7 +47,12 @@ const options = new Command("make bench ARGS=")
       .default([0, 1000, 10_000]),
   )
   .option("--lives <count>", "Applications that go through their whole life", (text) => wholeNumber(text, 0), 3000)
-  .option("--rounds <count>", "trials of Trimtab and the by-the-book peer in each workload", (text) => wholeNumber(text, 1), 3)
+  .option(
+    "--rounds <count>",
+    "trials of Trimtab and the by-the-book peer in each workload",
+    (text) => wholeNumber(text, 1),
+    3,
+  )
   .option("--edits <count>", "at the largest size; 0 skips the restart too", (text) => wholeNumber(text, 0), 200)
   .option("--no-shards", "skip the trial of two shards")
   .option("--node-flags <flags>", "more flags for Trimtab's Node, separated by commas", listOf(String), [])

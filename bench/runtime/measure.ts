@@ -36,7 +36,14 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
   const binaries = { ...(await findBinaries()), etcd: await currentEtcd() };
   const sizes = plan.sizes.filter(Boolean).sort((a, b) => a - b);
   const versions = Object.fromEntries(entries.map(([name, { version }]) => [name, version]));
-  const results: Results = { ...(await setting(binaries)), loadAtStart, versions, sizes, lives: plan.lives, trials: [] };
+  const results: Results = {
+    ...(await setting(binaries)),
+    loadAtStart,
+    versions,
+    sizes,
+    lives: plan.lives,
+    trials: [],
+  };
   const record = async (trial: Trial): Promise<void> => {
     results.trials.push(trial);
     const { contender, ...figures } = trial;

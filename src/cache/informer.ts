@@ -15,12 +15,13 @@ import { type Clock, pause } from "../base/clock.ts";
 import { toError } from "../base/errors.ts";
 import { type AbortScope, abortScope } from "../base/signals.ts";
 import type { Backend, WatchEvent } from "../client/backend.ts";
-import { listPages, type Page } from "../client/client.ts";
-import { ApiError, hasCode, isOutage } from "../client/errors.ts";
+import type { Page } from "../client/client.ts";
+import { ApiError, hasCode, isOutage, isVersionTooNew } from "../client/errors.ts";
 import { isNewer, type KubeObject, keyOf } from "../object/metadata.ts";
 import { Bodies, stubOf } from "./bodies.ts";
 import { deduplicated } from "./deduplicate.ts";
 import { shareLargeParts } from "./large-parts.ts";
+import { listCurrent } from "./listing.ts";
 import { requestFor, type Selection, trimmed } from "./selection.ts";
 import { type Change, Store } from "./store.ts";
 
@@ -148,7 +149,7 @@ export class Informer {
 
   #afterFailure(state: State, error: Error): State {
     const kindMissing = error instanceof ApiError && error.kindMissing;
-    const expired = hasCode(error, 410) || (hasCode(error, 504) && /too large resource version/i.test(error.message));
+    const expired = hasCode(error, 410) || isVersionTooNew(error);
     if (kindMissing && this.selection.optional) {
       this.#replaceAll(new Map(), this.store.version);
       this.#setProblem(undefined);
@@ -166,15 +167,15 @@ export class Informer {
     return { name: "waiting", delayMs, next };
   }
 
-  /** Lists the latest version. The API server's cached list would come faster, but could be stale. */
   async #list(signal: AbortSignal): Promise<void> {
-    const objects = new Map<string, KubeObject>();
     const keep = (item: KubeObject): KubeObject | undefined => this.#listed(item);
-    let version = "";
-    for await (const page of listPages(this.#backend, { ...requestFor("list", this.selection), keep, signal })) {
-      version = page.metadata.resourceVersion;
-      for (const object of page.items) objects.set(keyOf(object.metadata), object);
-    }
+    const { items, metadata } = await listCurrent(this.#backend, {
+      ...requestFor("list", this.selection),
+      keep,
+      signal,
+    });
+    const objects = new Map(items.map((object) => [keyOf(object.metadata), object]));
+    const version = metadata.resourceVersion;
     signal.throwIfAborted();
     if (isNewer(this.store.version, version)) this.#observer.onRestore?.();
     this.#replaceAll(objects, version);

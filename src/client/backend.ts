@@ -17,6 +17,8 @@ export interface ApiRequest {
   readonly query?: Readonly<Record<string, string | number | boolean | readonly string[] | undefined>>;
   readonly body?: unknown;
   readonly patchType?: PatchType;
+  /** A create or patch that `ctx.apply` sends. Messages call it an apply, as the author does. */
+  readonly inPlaceOfApply?: boolean;
   /** Asks for `PartialObjectMetadata`. */
   readonly metadataOnly?: boolean;
   /** For a list: turns each item, as soon as it has arrived, into what the reply holds of it. An attempt may repeat. */

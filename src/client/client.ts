@@ -253,9 +253,7 @@ export function locate(kind: Kind, target: Target, defaultNamespace: string | un
 
 /** Follows a list to its end. A 410 on a later page is thrown: the caller starts again. */
 export async function* listPages(backend: Backend, request: ApiRequest): AsyncGenerator<Page> {
-  const { kind, keep: trim = (item): KubeObject => item } = request;
-  // The items of a built-in kind's list do not say what they are.
-  const keep = (item: KubeObject): KubeObject | undefined => trim(typed(kind, item));
+  const keep = keepTyped(request);
   let next: string | undefined;
   do {
     const query = { ...request.query, limit: PAGE_SIZE, continue: next };
@@ -263,6 +261,11 @@ export async function* listPages(backend: Backend, request: ApiRequest): AsyncGe
     yield page;
     next = page.metadata.continue;
   } while (next);
+}
+
+/** The request's `keep`, for items that say what they are. Those of a built-in kind's list do not. */
+export function keepTyped({ kind, keep = (item): KubeObject => item }: ApiRequest): ApiRequest["keep"] {
+  return (item) => keep(typed(kind, item));
 }
 
 function typed<T extends object>({ apiVersion, kind }: Kind, object: T): T {

@@ -55,6 +55,11 @@ export function isReplaced(error: unknown): boolean {
   return hasCode(error, 422) && error.causes.some(({ field }) => field === "metadata.uid");
 }
 
+/** The server has waited in vain for its cache to reach the version that a list or watch asked for. */
+export function isVersionTooNew(error: unknown): boolean {
+  return hasCode(error, 504) && /too large resource version/i.test(error.message);
+}
+
 /** Why a disruption budget refused an eviction. That is a 429 too, though the server is not busy. */
 export function disruptionRefusal(error: unknown): string | undefined {
   const cause = hasCode(error, 429) ? error.causes.find(({ reason }) => reason === "DisruptionBudget") : undefined;
@@ -64,7 +69,7 @@ export function disruptionRefusal(error: unknown): string | undefined {
 export function describeRequest(request: ApiRequest): string {
   const { verb, kind, namespace, subresource, patchType, body } = request;
   if (request.path) return `${verb} ${request.path}`;
-  const action = patchType === "apply" ? "apply" : verb;
+  const action = patchType === "apply" || request.inPlaceOfApply ? "apply" : verb;
   const name = request.name ?? (body as { metadata?: MetadataInput } | undefined)?.metadata?.name;
   if (name && subresource === "exec") return `run a command in ${kind.kind} ${keyOf({ name, namespace })}`;
   if (name) return `${action} ${subresource ? `the ${subresource} of ` : ""}${kind.kind} ${keyOf({ name, namespace })}`;

@@ -1,7 +1,7 @@
 // When a request may be sent again. A write never is, unless the server has said that it did not take effect.
 import { backoff } from "../../base/backoff.ts";
 import { type ApiRequest, isWrite } from "../backend.ts";
-import { ApiError, disruptionRefusal } from "../errors.ts";
+import { ApiError, disruptionRefusal, isVersionTooNew } from "../errors.ts";
 import { TransportFailure } from "./exchange.ts";
 
 const MAX_RESENDS = 10;
@@ -18,7 +18,7 @@ export function retryDelay(request: ApiRequest, error: unknown, failures: number
     return retry ? backoff(failures, 50, 500) : undefined;
   }
   if (!(error instanceof ApiError) || request.urgent || failures > MAX_RETRIES_WHEN_BUSY) return undefined;
-  if ((error.code !== 429 && error.code < 500) || disruptionRefusal(error)) return undefined;
+  if ((error.code !== 429 && error.code < 500) || disruptionRefusal(error) || isVersionTooNew(error)) return undefined;
   // These two come from something that stopped waiting for the write, which may yet take effect.
   if (isWrite(request) && (error.code === 502 || error.code === 504)) return undefined;
   const wait = error.retryAfterMs ?? (error.code === 429 ? backoff(failures, 250, 4000) : undefined);

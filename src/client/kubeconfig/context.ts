@@ -25,6 +25,7 @@ export interface ChosenContext {
   readonly user: User;
 }
 
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const REREAD_FILES_MS = 60_000;
 // It is never renewed here: the provider may then revoke the refresh token that the user's kubeconfig holds.
 const EXPIRED =
@@ -45,7 +46,8 @@ export function resolveContext(
     namespace: namespace || "default",
     inCluster: false,
     proxy: proxy && (() => proxy),
-    disableCompression: cluster["disable-compression"] ?? false,
+    // On a fast network, compressing a list takes longer than sending it.
+    disableCompression: cluster["disable-compression"] ?? LOOPBACK.test(server.hostname),
     impersonation: impersonationOf(user),
   };
   // Like kubectl, never send the user's credentials in the clear.

@@ -1,4 +1,4 @@
-// `ctx.apply` and `ctx.create`: making a child match its manifest, by server-side apply.
+// `ctx.apply` and `ctx.create`: making a child match its manifest, as a server-side apply does.
 //
 // Guarantees:
 // 1. When `apply` returns, the child holds the manifest's fields and its links to the resource. What we or a
@@ -25,6 +25,7 @@ import type { Run, Visit } from "../run/run.ts";
 import { keepInSight, reportDropped } from "./aftermath.ts";
 import { hadUid, rememberCluster } from "./cluster-list.ts";
 import { converge, immutableFieldsIn, needsRepair } from "./converge.ts";
+import { stillOwned } from "./fields/drift.ts";
 import { isUpToDate, type Manifest, nameOf, sealed, stillOurs, toSend } from "./manifest.ts";
 import {
   APPLIED_ANNOTATION,
@@ -35,6 +36,7 @@ import {
   mayTake,
   type Owner,
 } from "./ownership.ts";
+import { canPost, post } from "./plain-writes.ts";
 import { complaintsIn, isInvalid, isStale } from "./refusals.ts";
 import { paced } from "./rivals.ts";
 
@@ -76,13 +78,16 @@ export async function apply(
       keepInSight(visit, place, result);
       return deepFreeze(result);
     } catch (error) {
-      if (!isStale(error) || attempt === ATTEMPTS) throw error;
+      // The server checks a POST against quotas and allocated addresses before it finds that the name is taken.
+      const mayExist = !existing && hasCode(error, 400, 403, 422);
+      if (!(isStale(error) || mayExist) || attempt === ATTEMPTS) throw error;
       existing = await fetch(visit, kind, child.key);
+      if (mayExist && !existing) throw error;
     }
   }
 }
 
-/** We pick the name ourselves and apply, where a POST with `generateName` would be usual. See `createAbsent`. */
+/** We pick the name ourselves, because the marker holds it. */
 export async function create(visit: Visit, kind: Kind, input: Input, options: ApplyOptions = {}): Promise<KubeObject> {
   if (input.metadata?.name)
     throw new TypeError("ctx.create takes metadata.generateName. For a fixed name, use ctx.apply.");
@@ -134,20 +139,22 @@ async function prepare(visit: Visit, kind: Kind, input: Input, name: string, opt
   };
 }
 
-/**
- * Creates by apply, although a POST costs the API server less. The fields of a POST would go into another
- * `managedFields` entry, and a later apply could not remove them.
- */
 async function createAbsent(child: Child): Promise<KubeObject> {
-  const { memory, resource } = child.visit.run;
+  const { memory, resource, controller, log } = child.visit.run;
   // The garbage collector may have deleted the child because its owner is gone. It would then delete each new one too,
   // until the cache hears of the owner's deletion.
   if (memory.sawDeletion && child.links.ownerReference && !resource.metadata.deletionTimestamp)
     await confirmOwner(child.visit.run, child.links);
   const body = toSend(child.kind, child.manifest, child.options.initial as JsonObject | undefined);
   const metadata = extended(body.metadata, { resourceVersion: CREATE_ONLY });
-  const created = await child.visit.client.apply(child.kind, extended(body, { metadata }));
-  child.visit.run.log.info(`Created ${child.title}`);
+  const isPlain = canPost(body);
+  const created = await (isPlain
+    ? post(child, body)
+    : child.visit.client.apply(child.kind, extended(body, { metadata })));
+  log.info(`Created ${child.title}`);
+  // A POST lets a list have two items with one key, for one. The apply says so.
+  if (isPlain && !stillOwned(child.manifest, created, controller.identity.fieldManager))
+    return update(child, created, true);
   await reportDropped(child, created);
   return created;
 }

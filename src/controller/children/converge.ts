@@ -1,6 +1,6 @@
 // Brings a child that exists in line with its manifest, whatever others have done to it.
 //
-// Nearly always, one server-side apply does that. It falls short in three ways: it keeps a dropped field that another
+// Nearly always, one write does that: a server-side apply, or the patch of `plain-writes.ts`. An apply falls short in three ways: it keeps a dropped field that another
 // manager holds too, it keeps fields that cannot stand beside ours, and it turns what it empties into null. Then we
 // work out the whole object ourselves, and repair the child in three writes:
 // 1. One conditional patch makes every change, so a workload rolls out once, and a refusal changes nothing.
@@ -14,13 +14,15 @@ import { type ApiError, hasCode } from "../../client/errors.ts";
 import type { Kind } from "../../object/kind.ts";
 import type { KubeObject, ManagedFields, MetadataInput } from "../../object/metadata.ts";
 import type { Visit } from "../run/run.ts";
-import { contains } from "./fields/drift.ts";
+import { contains, stillOwned } from "./fields/drift.ts";
 import { applyCanRemove, isUndo, leftoversIn, type Past, predecessorsOf } from "./fields/leftovers.ts";
+import { isAppliedBy, isCreatedBy, isDeclaredBy } from "./fields/managers.ts";
 import { obstaclesIn } from "./fields/obstacles.ts";
 import { DeclaredFields, recordOf, storedRecord } from "./fields/record.ts";
-import { described, everyField, type Field, isAppliedBy, mergedValue, treeOf } from "./fields/tree.ts";
+import { described, everyField, type Field, mergedValue, treeOf } from "./fields/tree.ts";
 import { type Manifest, nameOf, toSend } from "./manifest.ts";
 import { APPLIED_ANNOTATION } from "./ownership.ts";
+import { canPatch, patchValues } from "./plain-writes.ts";
 import { complaintsIn, isInvalid } from "./refusals.ts";
 
 const ATTEMPTS = 4;
@@ -68,6 +70,11 @@ export async function converge(
   let refusal: ApiError | undefined;
   if (applyCanRemove(tree, leftovers, past.manager)) {
     try {
+      if (leftovers.size === 0 && !insist && canPatch(body, child, past.manager) && !needsRepair(goal, child)) {
+        const patched = await patchValues(goal, child, tree);
+        if (stillOwned(body, patched, past.manager)) return patched;
+        return await converge(goal, patched, carried, insist);
+      }
       const applied = await apply(insist && !carried ? { uid } : { uid, resourceVersion });
       return await retire(goal, applied, past.predecessors);
     } catch (error) {
@@ -101,8 +108,9 @@ function pastOf({ visit, kind, manifest }: Goal, child: KubeObject): Past {
   const isUnchanged =
     child.metadata.annotations?.[APPLIED_ANNOTATION] === manifest.metadata.annotations?.[APPLIED_ANNOTATION];
   const record = storedRecord(child) ?? (isUnchanged ? recordOf(kind, manifest) : undefined);
-  if (record === undefined) return { manager, record, predecessors: predecessorsOf(child, manager) };
-  return { manager, record: new DeclaredFields(record), predecessors: [] };
+  const creator = (child.metadata.managedFields ?? []).filter((entry) => isCreatedBy(manager, entry));
+  if (record === undefined) return { manager, record, predecessors: [...creator, ...predecessorsOf(child, manager)] };
+  return { manager, record: new DeclaredFields(record), predecessors: creator };
 }
 
 /** Once `managedFields` has been cleared, the server fills it again only at an apply, which need not be a real one. */
@@ -150,7 +158,7 @@ async function report(goal: Goal, patched: KubeObject, leftovers: Field[], obsta
   const { controller, resource, log } = visit.run;
   const { fieldManager } = controller.identity;
   const isHeldByOthers = ({ holders }: Field): boolean =>
-    holders.some(({ entry }) => !isAppliedBy(fieldManager, entry));
+    holders.some(({ entry }) => !isDeclaredBy(fieldManager, entry));
   const after = new Map([...everyField(treeOf(patched, { metadata: {} }))].map(({ path, live }) => [path, live]));
   const list = (fields: Field[], why: string): string[] => {
     const gone = fields.filter(({ path, live }) => !isDeepStrictEqual(after.get(path), live));

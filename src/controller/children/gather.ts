@@ -10,6 +10,7 @@ import { fetch } from "../run/reads.ts";
 import type { ControllerParts, Run } from "../run/run.ts";
 import { confirmOwner } from "./apply.ts";
 import { repairerOf } from "./converge.ts";
+import { creatorOf } from "./fields/managers.ts";
 import { markerOf, OWNER_LABEL } from "./ownership.ts";
 import { gatherIntoShard } from "./shard.ts";
 
@@ -103,8 +104,9 @@ function isRestored({ owner, controller }: Run, child: KubeObject): boolean {
   if (controllerOf(child.metadata) || owner.claimOn(child).is !== "orphan") return false;
   const { managedFields = [], creationTimestamp, deletionTimestamp } = child.metadata;
   const createdAt = Date.parse(creationTimestamp) - LONGEST_ADMISSION_MS;
-  const isOurWrite = ({ manager, time }: (typeof managedFields)[number]): boolean =>
-    manager === controller.identity.fieldManager && !(time && Date.parse(time) < createdAt);
+  const { fieldManager } = controller.identity;
+  const isOurWrite = ({ manager = "", time }: (typeof managedFields)[number]): boolean =>
+    [fieldManager, creatorOf(fieldManager)].includes(manager) && !(time && Date.parse(time) < createdAt);
   return !deletionTimestamp && managedFields.length > 0 && !managedFields.some(isOurWrite);
 }
 

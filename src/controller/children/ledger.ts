@@ -13,6 +13,8 @@ export class Ledger {
   shortfall: Waiting | undefined;
   /** Removes what the manifests have dropped. It is called only if the author's function does not throw. */
   pruneManifests: (() => Promise<void>) | undefined;
+  /** What each apply returned. */
+  readonly applied: KubeObject[] = [];
   readonly #wanted = new Set<string>();
   /** One object can be seen in two places: under two names of its cluster, or in two versions of its kind. */
   readonly #wantedUids = new Set<string>();
@@ -59,6 +61,7 @@ export class Ledger {
     this.#unfinished += 1;
     try {
       const result = await apply();
+      this.applied.push(result);
       this.#wantedUids.add(result.metadata.uid);
       this.#unfinished -= 1;
       if (place && this.#failed.length > 0) this.#forgive(place());

@@ -5,7 +5,8 @@ import type { KubeObject } from "../../object/metadata.ts";
 import { WaitError } from "../outcome.ts";
 import type { Visit } from "../run/run.ts";
 import { stillOwned } from "./fields/drift.ts";
-import { described, everyField, isAppliedBy, treeOf } from "./fields/tree.ts";
+import { isDeclaredBy } from "./fields/managers.ts";
+import { described, everyField, treeOf } from "./fields/tree.ts";
 import { type Manifest, nameOf } from "./manifest.ts";
 
 const PROMPT_REPAIRS = 5;
@@ -56,7 +57,7 @@ async function holdBack({ visit, kind, manifest, manager }: Write, live: KubeObj
   const { run } = visit;
   const contested = [...everyField(treeOf(live, manifest))]
     .filter(({ declared, parts }) => declared !== undefined && !parts)
-    .filter(({ holders }) => !holders.some(({ entry }) => isAppliedBy(manager, entry)))
+    .filter(({ holders }) => !holders.some(({ entry }) => isDeclaredBy(manager, entry)))
     .sort((a, b) => b.holders.length - a.holders.length)
     .slice(0, FIELDS_NAMED)
     .map((field) => described(field, manager));

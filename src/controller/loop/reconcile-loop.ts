@@ -24,6 +24,7 @@ import { RemoteClusters } from "../routing/remote-clusters.ts";
 import { type Routing, resourcesConcernedBy } from "../routing/router.ts";
 import { ClusterViews, type View } from "../routing/views.ts";
 import { EventRecorder } from "../run/event-recorder.ts";
+import { waitsOnlyForChildren } from "../run/polling.ts";
 import { type ControllerParts, Run, UNWATCHED_POLL_MS } from "../run/run.ts";
 import { type Ending, giveUp, takeSteps } from "../run/steps.ts";
 import type { WithStatus } from "../status/draft.ts";
@@ -246,7 +247,7 @@ export class ReconcileLoop {
       const run = new Run(this.#controller, resource, memory, yieldSlot);
       ending = failure ? giveUp(run, failure) : await this.#takeSteps(run);
       if (!failure && !memory.subscriptions.watchUncached(this.#wakerOf(key))) run.requeueAfter(UNWATCHED_POLL_MS);
-      const delayMs = nextRunInMs(ending.outcome, memory, definition.resyncMs, env.clock.now());
+      const delayMs = nextRunInMs(run, ending.outcome);
       return { writes: run.writes, nextRunInMs: delayMs, ...ending };
     } finally {
       memory.end(ending?.outcome, env.clock.now());
@@ -288,7 +289,10 @@ export class ReconcileLoop {
 // 5. Scheduling.
 
 /** Notes the outcome, and says when the next run is. A paused resource has none, nor a stalled one unless it asked. */
-function nextRunInMs(outcome: Outcome, memory: Memory, resyncMs: number, now: number): number | undefined {
+function nextRunInMs(run: Run, outcome: Outcome): number | undefined {
+  const { memory, controller } = run;
+  const { resyncMs } = controller.definition;
+  const now = controller.env.clock.now();
   const retrying = outcome.type === "failed" || outcome.type === "conflict";
   memory.failures = retrying ? memory.failures + 1 : 0;
   memory.waitingSince = outcome.type === "waiting" && !memory.isPaused ? (memory.waitingSince ?? now) : undefined;
@@ -298,7 +302,8 @@ function nextRunInMs(outcome: Outcome, memory: Memory, resyncMs: number, now: nu
     delays.push(Math.max(askedFor, backoff(memory.failures, FIRST_RETRY_MS, SLOWEST_MS)));
   } else if (memory.waitingSince !== undefined) {
     // Polling slows down with the time waited, not with the number of runs, so a burst of events does not slow it.
-    delays.push(jitter(Math.min(SLOWEST_MS, resyncMs, Math.max(FIRST_POLL_MS, (now - memory.waitingSince) / 2))));
+    const pollMs = waitsOnlyForChildren(run) ? SLOWEST_MS : Math.max(FIRST_POLL_MS, (now - memory.waitingSince) / 2);
+    delays.push(jitter(Math.min(SLOWEST_MS, resyncMs, pollMs)));
   } else if (outcome.type === "done") {
     delays.push(jitter(resyncMs));
   }

@@ -12,6 +12,7 @@ import { ConnectionError } from "../../client/errors.ts";
 import type { CustomResourceDefinition } from "../../kinds/apiextensions.ts";
 import { isCrd, kindsDefinedBy } from "../../kinds/defined-kinds.ts";
 import { type KubeObject, keyOf } from "../../object/metadata.ts";
+import { readinessOf } from "../../object/readiness.ts";
 import { apply, claimOn } from "../children/apply.ts";
 import { mayTake } from "../children/ownership.ts";
 import { TerminalError, WaitError, Waiting } from "../outcome.ts";
@@ -24,7 +25,6 @@ import { readInventory, titleOf, writeInventory } from "./inventory.ts";
 import { isPrecious } from "./keeping.ts";
 import { Discovery } from "./kinds.ts";
 import { type Member, type Members, membersOf } from "./members.ts";
-import { readinessOf } from "./readiness.ts";
 import { prune } from "./removal.ts";
 import type { AppliedManifests, ApplyManifestsOptions, ManifestSource } from "./types.ts";
 

@@ -4,6 +4,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Clock } from "../../base/clock.ts";
 import { type AbortScope, abortScope } from "../../base/signals.ts";
+import { currentTurn } from "../../base/turns.ts";
 import { TimeoutError } from "../outcome.ts";
 
 const ENDED = "This reconcile has ended, so its ctx can no longer be used. Await every call that the function starts.";
@@ -51,6 +52,10 @@ export class Calls {
   readonly #failures: Failure[] = [];
   readonly #closers: (() => void)[] = [];
   readonly #onResult: ((result: unknown) => void) | undefined;
+  /** Whether the function may have learned something whose change no watch would show. */
+  lookedOutside = false;
+  /** The turn of the event loop in which the function last had no call under way. */
+  #freeSince: number | undefined;
   #returned = false;
   #ended = false;
 
@@ -71,12 +76,28 @@ export class Calls {
     this.signal.throwIfAborted();
   }
 
+  /** The author's function is about to start. */
+  begin(): void {
+    this.check();
+    this.#freeSince = currentTurn();
+  }
+
+  /** For a call whose answer comes from no cache. */
+  trackOutside<T>(call: () => Promise<T>): Promise<T> {
+    this.lookedOutside = true;
+    return this.track(call);
+  }
+
   track<T>(call: () => Promise<T>): Promise<T> {
+    this.#noteOtherWaits();
     const promise = (async (): Promise<T> => {
       this.check();
       return call();
     })();
-    const forget = (): boolean => this.#pending.delete(promise);
+    const forget = (): void => {
+      this.#pending.delete(promise);
+      this.#freeSince = currentTurn();
+    };
     this.#pending.add(promise);
     promise.then(forget, forget);
     if (this.#onResult) promise.then(this.#onResult, forget);
@@ -85,6 +106,7 @@ export class Calls {
 
   /** Waits for the calls that the function did not await, and throws the first failure that it cannot have seen. */
   async drain(): Promise<void> {
+    this.#noteOtherWaits();
     this.#returned = true;
     while (this.#pending.size > 0) {
       await Promise.allSettled(this.#pending);
@@ -104,6 +126,11 @@ export class Calls {
     for (const close of this.#closers) close();
     this.#cancelTimeout();
     this.#scope.release();
+  }
+
+  /** A function that let the event loop turn with no call under way was waiting for something else. */
+  #noteOtherWaits(): void {
+    if (this.#pending.size === 0 && this.#freeSince !== currentTurn()) this.lookedOutside = true;
   }
 
   readonly #follow = <T>(promise: Promise<T>): Promise<T> => {

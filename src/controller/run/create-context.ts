@@ -38,7 +38,10 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
         throw new TypeError(`Controller "${name}" needs applies: manifests({ ... }) to use ctx.applyManifests.`);
       }),
     cluster: (name) => calls.track(async () => clusterContext(await run.controller.remotes.visit(run, name))),
-    now: () => clock.date(),
+    now(): Date {
+      calls.lookedOutside = true;
+      return clock.date();
+    },
     waiting: (reason, message) => new Waiting(reason, message),
     watchesNamespace: (namespace) => namespaces.length === 0 || namespaces.includes(namespace),
     condition(type, state, reason, message = ""): void {
@@ -93,10 +96,10 @@ function clusterContext(visit: Visit): ClusterContext<Required<Declared>> {
     patch: (kind, target, changes) => calls.track(() => patch(visit, kind, target, changes as object)),
     delete: (kind, target, options) => calls.track(() => remove(visit, kind, target, options)),
     connect: (pod, port, options) => calls.track(() => connect(visit, pod, port, options)),
-    session: (pod, port, options) => calls.track(() => session(visit, pod, port, options)),
-    exec: (pod, command, options) => calls.track(() => exec(visit, pod, command, options)),
+    session: (pod, port, options) => calls.trackOutside(() => session(visit, pod, port, options)),
+    exec: (pod, command, options) => calls.trackOutside(() => exec(visit, pod, command, options)),
     logs: (pod, options) => logs(visit, pod, options),
-    evict: (pod) => calls.track(() => evict(visit, pod)),
+    evict: (pod) => calls.trackOutside(() => evict(visit, pod)),
     retain(kind, target): void {
       calls.check();
       const view = visit.cluster.find(kind, "shares") ?? visit.cluster.view(kind, "owns");

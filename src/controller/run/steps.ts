@@ -98,7 +98,7 @@ async function cleanUp(run: Run, ctx: AnyContext): Promise<Outcome> {
 async function callAuthor(run: Run, handler: () => Promise<Result> | Result): Promise<Outcome> {
   let result: Result;
   try {
-    run.calls.check();
+    run.calls.begin();
     result = await handler();
   } catch (error) {
     await run.calls.drain().catch(() => {});

@@ -12,7 +12,7 @@ export class TrackedClient extends Client {
     for (const [name, { value: method }] of Object.entries(Object.getOwnPropertyDescriptors(Client.prototype))) {
       if (Object.hasOwn(TrackedClient.prototype, name)) continue;
       Reflect.set(TrackedClient.prototype, name, function (this: TrackedClient, ...args: unknown[]): Promise<unknown> {
-        return this.#calls.track(() => Reflect.apply(method as () => Promise<unknown>, this, args));
+        return this.#calls.trackOutside(() => Reflect.apply(method as () => Promise<unknown>, this, args));
       });
     }
   }

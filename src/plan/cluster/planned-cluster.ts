@@ -85,7 +85,8 @@ export class PlannedCluster implements Backend, PodAccess {
     const page = await this.stored.list({ ...request, keep: unlessChanged });
     const next = page.metadata.continue;
     const planned = next ? [] : this.overlay.matching(request).flatMap((object) => keep(object) ?? []);
-    const metadata = { resourceVersion: this.overlay.version, continue: next };
+    // The version of an unfinished list may be handed back to the real server.
+    const metadata = next ? page.metadata : { resourceVersion: this.overlay.version };
     return { metadata, items: [...page.items, ...planned] };
   }
 

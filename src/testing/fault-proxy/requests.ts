@@ -1,12 +1,14 @@
 import type { IncomingMessage } from "node:http";
 import type { Http2ServerRequest } from "node:http2";
+import { valueAt } from "../../base/json.ts";
 import { fromJson } from "../../base/json-text.ts";
+import { creatorOf } from "../../controller/children/fields/managers.ts";
 import type { Kind } from "../../object/kind.ts";
 import { headOfProtobuf } from "./protobuf.ts";
 
 /** A request that reached the fault proxy. */
 export interface ProxiedRequest {
-  /** As in RBAC, except that a server-side apply is `apply` and not `patch`. */
+  /** As in RBAC, except for `apply`: a server-side apply, or the create or patch that `ctx.apply` sends in its place. */
   readonly verb: "get" | "list" | "watch" | "create" | "update" | "patch" | "apply" | "delete" | "deletecollection";
   readonly path: string;
   /** Empty for the core group. */
@@ -58,12 +60,15 @@ export function parseRequest(incoming: Incoming, body: Buffer): Omit<ProxiedRequ
   const query = Object.fromEntries(url.searchParams);
   const place = parsePath(url.pathname);
   const isCollection = place.resource !== "" && place.name === undefined;
+  const parsed = parseBody(body);
+  const isPlainApply = query.fieldManager?.endsWith(creatorOf(""));
   return {
-    verb: verbOf(incoming, isCollection, query.watch === "true" || query.watch === "1"),
+    verb: isPlainApply ? "apply" : verbOf(incoming, isCollection, query.watch === "true" || query.watch === "1"),
     path: url.pathname,
     ...place,
+    ...(isPlainApply && isCollection && { name: String(valueAt(parsed, ["metadata", "name"])) }),
     query,
-    body: parseBody(body),
+    body: parsed,
     token: /^Bearer (.+)$/i.exec(incoming.headers.authorization ?? "")?.[1],
   };
 }

@@ -5,6 +5,7 @@ import { toJson } from "../../../base/json-text.ts";
 import { digitsOf, isLargeInteger, rounded } from "../../../base/large-integer.ts";
 import { MultiMap } from "../../../base/multi-map.ts";
 import type { KubeObject } from "../../../object/metadata.ts";
+import { isAppliedBy, isCreatedBy } from "./managers.ts";
 
 /**
  * A node of FieldsV1. Its keys are `f:NAME`, `k:KEY_FIELDS`, `v:VALUE` and `.`. The server writes a large integer in
@@ -13,9 +14,10 @@ import type { KubeObject } from "../../../object/metadata.ts";
 type Fields = Readonly<JsonObject>;
 
 export function fieldsOf({ metadata }: KubeObject, manager: string): Fields | undefined {
-  return metadata.managedFields?.find(
-    (entry) => entry.manager === manager && entry.operation === "Apply" && !entry.subresource,
-  )?.fieldsV1;
+  const entries = metadata.managedFields ?? [];
+  const ours =
+    entries.find((entry) => isAppliedBy(manager, entry)) ?? entries.find((entry) => isCreatedBy(manager, entry));
+  return ours?.fieldsV1;
 }
 
 export function stillOwned(desired: JsonObject, live: KubeObject, manager: string): boolean {

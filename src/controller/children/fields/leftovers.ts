@@ -4,8 +4,9 @@ import { isObject, valueAt } from "../../../base/json.ts";
 import { controllerOf, type KubeObject, type ManagedFields } from "../../../object/metadata.ts";
 import { APPLIED_ANNOTATION, markerOf, OWNER_LABEL } from "../ownership.ts";
 import { contains, overriderIn } from "./drift.ts";
+import { isAppliedBy, isCreatedBy } from "./managers.ts";
 import { type DeclaredFields, isTelling, namingFieldOf } from "./record.ts";
-import { everyField, type Field, holdsItself, isAppliedBy } from "./tree.ts";
+import { everyField, type Field, holdsItself } from "./tree.ts";
 
 /** What is known of the fields that were declared before. */
 export interface Past {
@@ -60,14 +61,22 @@ function leftoversWithin(field: Field, past: Past, initial: unknown): Field[] {
     const spared = part.name === undefined ? undefined : valueAt(initial, [part.name]);
     if (part.declared !== undefined) return leftoversWithin(part, past, spared);
     if (part.name && part.name === overriderIn(field.declared, field.live)) return [part];
+    if (isDefault(part, field, past)) return [];
     if (spared !== undefined) return isObject(spared) ? leftoversWithin(part, past, spared) : [];
     if (part.name === undefined || !part.parts) return wasDeclared(part, past) || renamed.includes(part) ? [part] : [];
     // An object or a list goes whole, with its defaults, unless others have added to it.
     const within = leftoversWithin(part, past, undefined);
     const going = new Set(within);
-    const hasAdditions = part.parts.some((inner) => !going.has(inner) && inner.holders.length > 0);
+    const isAddition = ({ holders }: Field): boolean => holders.some(({ entry }) => !isCreatedBy(past.manager, entry));
+    const hasAdditions = part.parts.some((inner) => !going.has(inner) && isAddition(inner));
     return !hasAdditions && (within.length > 0 || wasDeclared(part, past)) ? [part] : within;
   });
+}
+
+/** Our creator also holds what the server filled in. That is never an item of a list, or metadata. */
+function isDefault({ name, address, path, holders }: Field, parent: Field, { manager, record }: Past): boolean {
+  if (name === undefined || !holders.some(({ entry }) => isCreatedBy(manager, entry))) return false;
+  return record?.has(parent.address) === true && !record.has(address) && !/(^|\.)metadata\./.test(path);
 }
 
 function wasDeclared(field: Field, { manager, record, predecessors }: Past): boolean {

@@ -11,7 +11,7 @@ import { hash } from "node:crypto";
 import { isObject, type JsonObject, valueAt } from "../../../base/json.ts";
 import { toJson } from "../../../base/json-text.ts";
 import type { Kind } from "../../../object/kind.ts";
-import type { KubeObject } from "../../../object/metadata.ts";
+import type { MetadataInput } from "../../../object/metadata.ts";
 
 export const DECLARED_ANNOTATION = "trimtab.dev/declared";
 
@@ -51,7 +51,7 @@ export class DeclaredFields {
   }
 }
 
-export function storedRecord({ metadata }: KubeObject): string | undefined {
+export function storedRecord({ metadata }: { readonly metadata: MetadataInput }): string | undefined {
   return metadata.annotations?.[DECLARED_ANNOTATION];
 }
 

@@ -5,6 +5,7 @@ import { fromJson, toJson } from "../../../base/json-text.ts";
 import { MultiMap } from "../../../base/multi-map.ts";
 import type { KubeObject, ManagedFields } from "../../../object/metadata.ts";
 import { spareOnesBy } from "./drift.ts";
+import { isDeclaredBy } from "./managers.ts";
 import { fieldAddress, itemAddresses } from "./record.ts";
 
 export interface Holder {
@@ -54,13 +55,9 @@ export function holdsItself({ fields }: Holder): boolean {
   return "." in fields || Object.keys(fields).length === 0;
 }
 
-export function isAppliedBy(manager: string, entry: ManagedFields): boolean {
-  return entry.manager === manager && entry.operation === "Apply" && !entry.subresource;
-}
-
 /** The field's path, and who set it if that is known. */
 export function described({ path, holders }: Field, ourManager: string): string {
-  const others = holders.flatMap(({ entry }) => (isAppliedBy(ourManager, entry) ? [] : `"${entry.manager}"`));
+  const others = holders.flatMap(({ entry }) => (isDeclaredBy(ourManager, entry) ? [] : `"${entry.manager}"`));
   return others.length > 0 ? `${path} (set by ${[...new Set(others)].join(" and ")})` : path;
 }
 

@@ -1,8 +1,8 @@
 // Whether an object of any kind is ready, by the rules of kstatus (kubernetes-sigs/cli-utils), which Flux also uses.
 // There is one difference: a Pod that has failed counts as failed here, where kstatus calls it current.
-import { isObject, type JsonObject, valueAt } from "../../base/json.ts";
-import { groupOf } from "../../object/kind.ts";
-import type { KubeObject } from "../../object/metadata.ts";
+import { isObject, type JsonObject, valueAt } from "../base/json.ts";
+import { groupOf } from "./kind.ts";
+import type { KubeObject } from "./metadata.ts";
 
 export interface Readiness {
   readonly state: "ready" | "waiting" | "failed";
