@@ -24,11 +24,13 @@ interface LoggerOptions {
   level: LogLevel;
   format: "json" | "text";
   write(line: string): void;
+  /** Called after each warning and error, which must be out before a crash that they may foretell. */
+  flush?(): void;
   /** Asked at each line for more fields. It must return a new object. */
   fields?: () => LogFields;
 }
 
-export function createLogger({ level, format, write, fields }: LoggerOptions): Logger {
+export function createLogger({ level, format, write, flush, fields }: LoggerOptions): Logger {
   const sink = pino(
     {
       level,
@@ -46,6 +48,7 @@ export function createLogger({ level, format, write, fields }: LoggerOptions): L
       (method: LogLevel) =>
       (message: string, fields?: LogFields): void => {
         if (sink.isLevelEnabled(method)) sink[method](fields ? extended(bound, fields) : bound, message);
+        if (method === "warn" || method === "error") flush?.();
       };
     return {
       debug: at("debug"),

@@ -14,17 +14,18 @@ export function deduplicated<T>(value: T, model: unknown, depth = 0): T {
   if (value === model) return model as T;
   if (!isTree(value) || !isTree(model) || Array.isArray(value) !== Array.isArray(model) || depth > DEEPEST)
     return value;
-  const keys = Object.keys(value);
-  let equal = true;
-  for (const key of keys) {
-    if (Object.hasOwn(model, key)) {
-      (value as JsonObject)[key] = deduplicated(value[key], model[key], depth + 1);
-      equal &&= value[key] === model[key];
-    } else {
-      equal = false;
-    }
+  const tree: JsonObject = value;
+  let shared = 0;
+  let size = 0;
+  for (const key of Array.isArray(tree) ? tree.keys() : Object.keys(tree)) {
+    size += 1;
+    if (!Object.hasOwn(model, key)) continue;
+    const alike = model[key];
+    if (deduplicated(tree[key], alike, depth + 1) !== alike) continue;
+    tree[key] = alike;
+    shared += 1;
   }
-  return equal && keys.length === Object.keys(model).length ? (model as T) : value;
+  return shared === size && size === (Array.isArray(model) ? model : Object.keys(model)).length ? (model as T) : value;
 }
 
 function isTree(value: unknown): value is JsonObject {

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { messageOf, toError, UsageError } from "../base/errors.ts";
+import { gathering } from "../base/log-output.ts";
 import { createLogger } from "../base/logger.ts";
 import { failRunOf } from "../controller/run/calls.ts";
 import type { OperatorDefinition } from "./definition.ts";
@@ -13,7 +14,9 @@ import { tracingFor } from "./tracing/load.ts";
 export async function main(definition: OperatorDefinition, args: readonly string[]): Promise<never> {
   const flags = flagsOrExit(definition, args);
   const format = flags.logFormat ?? (process.stderr.isTTY ? "text" : "json");
-  const logging = { level: flags.logLevel, format, write: (line: string): void => void process.stderr.write(line) };
+  const output = gathering((text) => void process.stderr.write(text));
+  process.on("exit", output.flush);
+  const logging = { level: flags.logLevel, format, ...output };
   const plainLog = createLogger(logging);
   const tracing = await tracingFor(definition.name, plainLog);
   const log = tracing ? createLogger({ ...logging, fields: tracing.logFields }) : plainLog;

@@ -65,13 +65,10 @@ export class ItemSplitter {
       this.#into = next;
       start = at;
     };
-    for (let at = 0; at < chunk.length; at++) {
+    for (let at = this.#inString ? this.#skipString(chunk, 0) + 1 : 0; at < chunk.length; at++) {
       const byte = chunk[at];
-      if (this.#inString) {
-        this.#inString = this.#escaped || byte !== QUOTE;
-        this.#escaped = !this.#escaped && byte === BACKSLASH;
-      } else if (byte === QUOTE) {
-        this.#inString = true;
+      if (byte === QUOTE) {
+        at = this.#skipString(chunk, at + 1);
       } else if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
         if (++this.#depth === 2 && byte === OPEN_LIST) turnTo(undefined, at + 1);
         else if (!this.#into) turnTo(this.#item, at);
@@ -84,6 +81,15 @@ export class ItemSplitter {
     }
     turnTo(this.#into, chunk.length);
     return items;
+  }
+
+  /** The place of the quote that ends a string, or the end of the chunk. */
+  #skipString(chunk: Buffer, from: number): number {
+    let at = this.#escaped ? from + 1 : from;
+    while (at < chunk.length && chunk[at] !== QUOTE) at += chunk[at] === BACKSLASH ? 2 : 1;
+    this.#inString = at >= chunk.length;
+    this.#escaped = at > chunk.length;
+    return at;
   }
 
   /** The text so far, with the array left empty. */

@@ -7,12 +7,18 @@ import { extended, isObject, type JsonObject } from "../../base/json.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { ApiRequest } from "../../client/backend.ts";
 import type { KubeObject } from "../../object/metadata.ts";
-import type { Goal } from "./converge.ts";
+import type { Kind } from "../../object/kind.ts";
+import type { Visit } from "../run/run.ts";
 import { stillOwned } from "./fields/drift.ts";
 import { creatorOf, isAppliedBy } from "./fields/managers.ts";
 import { storedRecord } from "./fields/record.ts";
 import { type Field, mergedValue } from "./fields/tree.ts";
 import type { Manifest } from "./manifest.ts";
+
+interface Goal {
+  readonly visit: Visit;
+  readonly kind: Kind;
+}
 
 /** Only the record tells our fields from the defaults, and only an apply makes an empty value ours. */
 export function canPost(body: Manifest): boolean {

@@ -64,9 +64,10 @@ function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, o
   if (!desired.every(isObject))
     return desired.every((value) => `v:${toJson(value)}` in ours || `v:${toJson(rounded(value))}` in ours);
   const liveItems: readonly unknown[] = Array.isArray(live) ? live : [];
-  const positions = new Map(keysOf(liveItems, ours).map((key, position) => [key, position]));
+  const keysOf = keysIn(ours);
+  const positions = new Map(keysOf(liveItems).map((key, position) => [key, position]));
   let lastPosition = -1;
-  return keysOf(desired, ours).every((key, index) => {
+  return keysOf(desired).every((key, index) => {
     const position = positions.get(key) ?? -1;
     // Order is in no entry, yet it matters: to init containers, and to `$(VAR)` in env.
     if (!key || position <= lastPosition) return false;
@@ -75,28 +76,39 @@ function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, o
   });
 }
 
-/** Each item's `k:` key among the fields of its list, if it has one there. */
-function keysOf(items: readonly unknown[], fields: Fields): (string | undefined)[] {
+/** Returns a function that gives each item's `k:` key among the fields of its list, if it has one there. */
+function keysIn(fields: Fields): (items: readonly unknown[]) => (string | undefined)[] {
   const keys = Object.keys(fields)
     .filter((key) => key.startsWith("k:"))
     .map((key) => ({ key, values: JSON.parse(key.slice(2)) as JsonObject }));
   const names = Object.keys(keys[0]?.values ?? {});
-  const idOf = (item: unknown, by: readonly string[]): string =>
-    JSON.stringify(by.map((name) => rounded(valueAt(item, [name]))));
   const byId = new Map(keys.map(({ key, values }) => [idOf(values, names), key]));
-  const exact = items.map((item) => byId.get(idOf(item, names)));
-  const taken = new Set(exact);
-  // An item may leave a key field to its default, as ports do with `protocol`. It has the key that no other item names.
-  const spareKeys = spareOnesBy(
-    keys.filter(({ key }) => !taken.has(key)),
-    ({ values }, given) => idOf(values, given),
-  );
-  return items.map((item, index) => {
-    const given = names.filter((name) => valueAt(item, [name]) !== undefined);
-    if (given.length === names.length) return exact[index];
-    const [spare] = spareKeys(given, idOf(item, given));
-    return spare?.key;
-  });
+  return (items) => {
+    const exact = items.map((item) => byId.get(idOf(item, names)));
+    if (!exact.includes(undefined)) return exact;
+    const taken = new Set(exact);
+    // An item may leave a key field to its default, as ports do with `protocol`. It has the key that no other item names.
+    const spareKeys = spareOnesBy(
+      keys.filter(({ key }) => !taken.has(key)),
+      ({ values }, given) => idOf(values, given),
+    );
+    return items.map((item, index) => {
+      const given = names.filter((name) => valueAt(item, [name]) !== undefined);
+      if (given.length === names.length) return exact[index];
+      const [spare] = spareKeys(given, idOf(item, given));
+      return spare?.key;
+    });
+  };
+}
+
+/** Key fields are scalars. Each is preceded by its length, so that no two items run together into one id. */
+function idOf(item: unknown, names: readonly string[]): string {
+  let id = "";
+  for (const name of names) {
+    const value = rounded(valueAt(item, [name]));
+    id += typeof value === "string" ? `${value.length}:${value}` : `${value},`;
+  }
+  return id;
 }
 
 /** Finds those of `spare` that have an id by some of their key fields. Each choice of fields is indexed once. */
@@ -114,8 +126,9 @@ export function spareOnesBy<T>(
 }
 
 export function contains(live: unknown, desired: unknown): boolean {
+  if (desired === undefined) return true;
   if (isObject(desired))
-    return Object.entries(desired).every(([name, value]) => contains(valueAt(live, [name]), value));
+    return Object.keys(desired).every((name) => contains(valueAt(live, [name]), desired[name]));
   if (Array.isArray(desired)) return desired.every((item, position) => contains(valueAt(live, [position]), item));
   if (isLargeInteger(desired)) return digitsOf(desired) === digitsOf(live);
   // The server leaves out zero values.
