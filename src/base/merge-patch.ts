@@ -1,6 +1,5 @@
 // RFC 7386, without changing its inputs: ours are frozen.
-import { isDeepStrictEqual } from "node:util";
-import { isObject, type JsonObject, setOwn } from "./json.ts";
+import { isObject, isSameJson, type JsonObject, setOwn } from "./json.ts";
 
 export function applyMergePatch(target: unknown, patch: unknown): unknown {
   if (!isObject(patch)) return patch;
@@ -18,15 +17,17 @@ export function applyMergePatch(target: unknown, patch: unknown): unknown {
 
 /** The patch that turns `from` into `to`; `undefined` when they are equal. */
 export function createMergePatch(from: JsonObject, to: JsonObject): JsonObject | undefined {
+  if (from === to) return undefined;
   const changes: [string, unknown][] = Object.keys(from)
     .filter((key) => !Object.hasOwn(to, key))
     .map((key) => [key, null]);
   for (const [key, value] of Object.entries(to)) {
     const old = Object.hasOwn(from, key) ? from[key] : undefined;
+    if (old === value) continue;
     if (isObject(old) && isObject(value)) {
       const nested = createMergePatch(old, value);
       if (nested) changes.push([key, nested]);
-    } else if (!isDeepStrictEqual(old ?? null, value)) {
+    } else if (!isSameJson(old ?? null, value)) {
       changes.push([key, value]);
     }
   }

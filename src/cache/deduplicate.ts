@@ -14,18 +14,35 @@ export function deduplicated<T>(value: T, model: unknown, depth = 0): T {
   if (value === model) return model as T;
   if (!isTree(value) || !isTree(model) || Array.isArray(value) !== Array.isArray(model) || depth > DEEPEST)
     return value;
-  const tree: JsonObject = value;
-  let shared = 0;
+  const isEqual = Array.isArray(value)
+    ? shareItems(value, model as unknown as unknown[], depth + 1)
+    : shareFields(value, model, depth + 1);
+  return isEqual ? (model as T) : value;
+}
+
+/** Returns whether all are equal. */
+function shareItems(items: unknown[], model: readonly unknown[], depth: number): boolean {
+  let isEqual = items.length === model.length;
+  for (let at = 0; at < items.length && at < model.length; at++) {
+    items[at] = deduplicated(items[at], model[at], depth);
+    isEqual &&= items[at] === model[at];
+  }
+  return isEqual;
+}
+
+/** Returns whether all are equal. */
+function shareFields(fields: JsonObject, model: JsonObject, depth: number): boolean {
   let size = 0;
-  for (const key of Array.isArray(tree) ? tree.keys() : Object.keys(tree)) {
+  let shared = 0;
+  for (const key in fields) {
     size += 1;
-    if (!Object.hasOwn(model, key)) continue;
     const alike = model[key];
-    if (deduplicated(tree[key], alike, depth + 1) !== alike) continue;
-    tree[key] = alike;
+    if (alike === undefined || !Object.hasOwn(model, key) || deduplicated(fields[key], alike, depth) !== alike)
+      continue;
+    fields[key] = alike;
     shared += 1;
   }
-  return shared === size && size === (Array.isArray(model) ? model : Object.keys(model)).length ? (model as T) : value;
+  return shared === size && size === Object.keys(model).length;
 }
 
 function isTree(value: unknown): value is JsonObject {

@@ -13,7 +13,6 @@
 import { backoff } from "../base/backoff.ts";
 import { type Clock, pause } from "../base/clock.ts";
 import { toError } from "../base/errors.ts";
-import { deepFreeze } from "../base/json.ts";
 import { type AbortScope, abortScope } from "../base/signals.ts";
 import type { Backend, WatchEvent } from "../client/backend.ts";
 import type { Page } from "../client/client.ts";
@@ -239,8 +238,7 @@ export class Informer {
   #compact(received: KubeObject, model = this.#lastReceived): KubeObject {
     this.#lastReceived = deduplicated(trimmed(this.selection, received), model);
     shareLargeParts(this.#lastReceived);
-    // What is frozen need not be walked again, here or when an author gets it.
-    return deepFreeze(this.#lastReceived);
+    return this.#lastReceived;
   }
 
   #markHealthy(): void {

@@ -15,7 +15,7 @@ const released = new FinalizationRegistry<string>((digest) => {
   if (!parts.get(digest)?.deref()) parts.delete(digest);
 });
 
-/** Replaces each large part of `object` by an equal one that is already held. No part may be changed afterwards. */
+/** Replaces each large part of `object` by an equal one that is already held, and freezes what it has walked. */
 export function shareLargeParts(object: object): void {
   shareInside(object as JsonObject, 0);
 }
@@ -36,6 +36,7 @@ function shareInside(tree: JsonObject, depth: number): number {
       else size += inner;
     }
   }
+  if (!Number.isNaN(size)) Object.freeze(tree);
   return size;
 }
 

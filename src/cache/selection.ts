@@ -35,7 +35,8 @@ export function selects({ labels = [], fields, ignores }: Selection, object: Kub
 /** The object without the parts that nobody will read. */
 export function trimmed(selection: Selection, object: KubeObject): KubeObject {
   const { managedFields, ...rest } = object.metadata;
-  const kept = selection.managedFields && managedFields?.filter(({ subresource }) => subresource !== "status");
+  // `filter` leaves room for a dozen more entries, which `slice` gives back.
+  const kept = selection.managedFields && managedFields?.filter(({ subresource }) => subresource !== "status").slice();
   const metadata: Metadata = kept ? { managedFields: kept, ...rest } : rest;
   if (!selection.metadataOnly) return { ...object, metadata };
   const { apiVersion, kind } = selection.kind;

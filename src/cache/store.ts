@@ -56,8 +56,12 @@ export class Store {
   }
 
   list(query: Query): KubeObject[] {
-    const keys = [...this.#index(query.index).get(query.value)];
-    return keys.map((key) => this.#objects.get(key) as KubeObject).filter((object) => passesFilters(query, object));
+    const objects: KubeObject[] = [];
+    for (const key of this.#index(query.index).get(query.value)) {
+      const object = this.#objects.get(key) as KubeObject;
+      if (passesFilters(query, object)) objects.push(object);
+    }
+    return objects;
   }
 
   isPending(key: string): boolean {

@@ -8,6 +8,7 @@
 //
 // These labels and annotations are stored in users' clusters, so their form must never change.
 import { hash } from "node:crypto";
+import { valueAt } from "../../base/json.ts";
 import { type Query, queryFor } from "../../cache/query.ts";
 import type { MergePatch } from "../../client/client.ts";
 import type { Kind } from "../../object/kind.ts";
@@ -32,6 +33,8 @@ export const OWNER_LABEL = "trimtab.dev/owner";
 export const MARKER_ANNOTATION = "trimtab.dev/child";
 /** Holds a hash of the manifest that was last applied. */
 export const APPLIED_ANNOTATION = "trimtab.dev/applied";
+
+const BY_OWNER = queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [""] }]).index;
 
 /** The JSON in the marker annotation. */
 export interface Marker {
@@ -131,8 +134,12 @@ export class Owner {
 
   /** The resource's labels that the shard's selector looks at. Children get them too, to be cached by the same shard. */
   shardLabels(): Record<string, string> {
-    const labels = Object.entries(this.#resource.labels ?? {});
-    return Object.fromEntries(labels.filter(([name]) => this.#controller.env.shard.some(({ key }) => key === name)));
+    const labels: Record<string, string> = {};
+    for (const { key } of this.#controller.env.shard) {
+      const value = valueAt(this.#resource.labels, [key]);
+      if (typeof value === "string") labels[key] = value;
+    }
+    return labels;
   }
 
   /**
@@ -178,7 +185,7 @@ export class Owner {
 
   /** Finds the resource's children, and whatever else bears their label. `childrenAmong` tells the two apart. */
   childrenQuery(): Query {
-    return queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [this.id] }]);
+    return { index: BY_OWNER, value: this.id, labels: [{ key: OWNER_LABEL, operator: "In", values: [this.id] }] };
   }
 
   childrenAmong(objects: readonly KubeObject[]): OwnedObject[] {

@@ -6,8 +6,8 @@
 import { extended, isObject, type JsonObject } from "../../base/json.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { ApiRequest } from "../../client/backend.ts";
-import type { KubeObject } from "../../object/metadata.ts";
 import type { Kind } from "../../object/kind.ts";
+import type { KubeObject } from "../../object/metadata.ts";
 import type { Visit } from "../run/run.ts";
 import { stillOwned } from "./fields/drift.ts";
 import { creatorOf, isAppliedBy } from "./fields/managers.ts";

@@ -1,7 +1,7 @@
 // Deletes the children, and releases the shared fields, that a resource no longer wants.
 import type { Kind } from "../../object/kind.ts";
 import { type KubeObject, keyOf } from "../../object/metadata.ts";
-import { cachedChildren, liveChildren } from "../run/reads.ts";
+import { liveLabelled } from "../run/reads.ts";
 import type { Run, Visit } from "../run/run.ts";
 import { clustersOf, forgetCluster, isAbandoned } from "./cluster-list.ts";
 import { isDisposable, markerOf } from "./ownership.ts";
@@ -42,9 +42,14 @@ export async function removeUnreferenced(run: Run): Promise<void> {
 async function sweep(visit: Visit, kinds: readonly Kind[], isDoomed: Doomed): Promise<void> {
   const { run, cluster, client } = visit;
   for (const view of new Set(kinds.flatMap((kind) => cluster.find(kind, "owns") ?? []))) {
-    const children = run.ledger.cacheIncomplete ? await liveChildren(visit, view) : cachedChildren(run, view);
-    for (const { object: child } of children.filter(isDisposable)) {
-      if (child.metadata.deletionTimestamp || !isDoomed(visit, view.kind, child)) continue;
+    const labelled = run.ledger.cacheIncomplete
+      ? await liveLabelled(visit, view)
+      : view.list(run.owner.childrenQuery());
+    // Nearly always none is, and then no marker need be read.
+    const doomed = labelled.filter(
+      (object) => !object.metadata.deletionTimestamp && isDoomed(visit, view.kind, object),
+    );
+    for (const { object: child } of run.owner.childrenAmong(doomed).filter(isDisposable)) {
       if (await client.delete(view.kind, child)) run.log.info(`Deleted ${child.kind} ${keyOf(child.metadata)}`);
     }
   }

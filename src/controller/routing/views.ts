@@ -100,7 +100,8 @@ export class View {
   }
 
   list(query: Query): KubeObject[] {
-    return this.informers.flatMap(({ store }) => store.list(query));
+    const lists = this.informers.map(({ store }) => store.list(query));
+    return lists.length === 1 ? (lists[0] as KubeObject[]) : lists.flat();
   }
 
   /** Holds an object that came from the server in the place of its stub. */

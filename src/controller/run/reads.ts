@@ -103,10 +103,13 @@ export function cachedChildren({ owner }: Run, view: View): OwnedObject[] {
   return owner.childrenAmong(view.list(owner.childrenQuery()));
 }
 
-/** Asks the server, without the view's selector, so it also finds children that another shard caches. */
 export async function liveChildren(visit: Visit, view: View): Promise<OwnedObject[]> {
-  const { owner } = visit.run;
-  return owner.childrenAmong(await listLive(visit, view.kind, view, owner.childrenQuery(), []));
+  return visit.run.owner.childrenAmong(await liveLabelled(visit, view));
+}
+
+/** Asks the server, without the view's selector, so it also finds the labelled objects that another shard caches. */
+export function liveLabelled(visit: Visit, view: View): Promise<KubeObject[]> {
+  return listLive(visit, view.kind, view, visit.run.owner.childrenQuery(), []);
 }
 
 /** Wakes the resource when a cache sees this object change. */

@@ -1,7 +1,7 @@
 // The status with which a run ends: the author's draft, what `summarize` adds, and the conditions of the outcome.
 // Any part of the author's may be unusable. The run then fails, and the rest is written without that part, so that
 // `Ready` never stays True for want of a write.
-import { type JsonObject, jsonCopy } from "../../base/json.ts";
+import { isSameJson, type JsonObject, jsonCopy } from "../../base/json.ts";
 import { type ApiError, hasCode } from "../../client/errors.ts";
 import { type Outcome, outcomeOfThrow, type Verdict, verdictOn } from "../outcome.ts";
 import type { Run } from "../run/run.ts";
@@ -26,7 +26,8 @@ export async function concludeStatus(run: Run, draft: StatusDraft, outcome: Outc
 
   const orElse = (fallback: JsonObject, make: () => JsonObject): JsonObject => {
     try {
-      return draft.checked(make());
+      const made = make();
+      return isSameJson(made, fallback) ? fallback : draft.checked(made);
     } catch (error) {
       failure ??= outcomeOfThrow(error);
       return fallback;

@@ -1,7 +1,6 @@
 // `ctx.status`, `ctx.condition` and `ctx.saveStatus`: what a run has to say in its resource's status.
-import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
-import { deepFreeze, type JsonObject, jsonCopy } from "../../base/json.ts";
+import { deepFreeze, isSameJson, type JsonObject, jsonCopy } from "../../base/json.ts";
 import { createMergePatch } from "../../base/merge-patch.ts";
 import type { CommonStatus } from "../../object/conditions.ts";
 import type { KubeObject } from "../../object/metadata.ts";
@@ -64,13 +63,14 @@ export class StatusDraft {
     return createMergePatch(this.#saved, fields) ?? {};
   }
 
-  /** A copy of the fields, as the server will store them. Throws if a changed field does not fit the schema. */
+  /** The fields as the server will store them, apart from the draft. Throws if a changed field does not fit the schema. */
   checked(draft: JsonObject): JsonObject {
     const { kind } = this.#run.controller.definition;
+    if (isSameJson(draft, this.#saved)) return this.#saved;
     const fields = jsonCopy(draft);
     if (!isResource(kind)) return fields;
     for (const [name, value] of Object.entries(fields)) {
-      if (isDeepStrictEqual(value, this.#saved[name])) continue;
+      if (isSameJson(value, this.#saved[name])) continue;
       const schema = kind["~definition"].status.shape[name] as z.ZodType | undefined;
       if (!schema) throw new TypeError(`status.${name} is not in the status schema of ${kind.kind}.`);
       const parsed = safeParse(schema, value);

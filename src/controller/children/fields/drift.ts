@@ -13,6 +13,9 @@ import { isAppliedBy, isCreatedBy } from "./managers.ts";
  */
 type Fields = Readonly<JsonObject>;
 
+const MOST_STEPS = 1000;
+const steps = new Map<string, string>();
+
 export function fieldsOf({ metadata }: KubeObject, manager: string): Fields | undefined {
   const entries = metadata.managedFields ?? [];
   const ours =
@@ -43,8 +46,8 @@ function covers(desired: unknown, live: unknown, ours: Fields | undefined, other
     if (overriderIn(desired, live)) return false;
     for (const name of Object.keys(desired)) {
       if (desired[name] === undefined) continue;
-      const field = `f:${name}`;
-      if (!covers(desired[name], valueAt(live, [name]), step(ours, field), stepAll(others, field))) return false;
+      const field = stepTo(name);
+      if (!covers(desired[name], fieldOf(live, name), step(ours, field), stepAll(others, field))) return false;
     }
     return true;
   }
@@ -105,14 +108,14 @@ function keysIn(fields: Fields): (items: readonly unknown[]) => (string | undefi
 function idOf(item: unknown, names: readonly string[]): string {
   let id = "";
   for (const name of names) {
-    const value = rounded(valueAt(item, [name]));
+    const value = rounded(fieldOf(item, name));
     id += typeof value === "string" ? `${value.length}:${value}` : `${value},`;
   }
   return id;
 }
 
 /** Finds those of `spare` that have an id by some of their key fields. Each choice of fields is indexed once. */
-export function spareOnesBy<T>(
+export function spareOnesBy<T extends {}>(
   spare: readonly T[],
   idOf: (one: T, fields: readonly string[]) => string,
 ): (fields: readonly string[], id: string) => Iterable<T> {
@@ -127,8 +130,7 @@ export function spareOnesBy<T>(
 
 export function contains(live: unknown, desired: unknown): boolean {
   if (desired === undefined) return true;
-  if (isObject(desired))
-    return Object.keys(desired).every((name) => contains(valueAt(live, [name]), desired[name]));
+  if (isObject(desired)) return Object.keys(desired).every((name) => contains(fieldOf(live, name), desired[name]));
   if (Array.isArray(desired)) return desired.every((item, position) => contains(valueAt(live, [position]), item));
   if (isLargeInteger(desired)) return digitsOf(desired) === digitsOf(live);
   // The server leaves out zero values.
@@ -136,7 +138,18 @@ export function contains(live: unknown, desired: unknown): boolean {
 }
 
 function isLeaf(fields: Fields): boolean {
-  return Object.keys(fields).length === 0;
+  for (const _step in fields) return false;
+  return true;
+}
+
+function fieldOf(value: unknown, name: string): unknown {
+  return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
+}
+
+/** A text that is made anew must be hashed before it can be looked up, which was a fifth of the whole check. */
+function stepTo(name: string): string {
+  if (steps.size < MOST_STEPS && !steps.has(name)) steps.set(name, `f:${name}`);
+  return steps.get(name) ?? `f:${name}`;
 }
 
 function step(fields: Fields | undefined, key: string): Fields | undefined {

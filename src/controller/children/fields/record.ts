@@ -8,7 +8,7 @@
 //   ADDRESS#COUNT           a list had this many items with an address
 //   ADDRESS~FIELD=VALUE     an item of that list had this value, by which it is recognised if it is renamed
 import { hash } from "node:crypto";
-import { isObject, type JsonObject, valueAt } from "../../../base/json.ts";
+import { isObject, type JsonObject } from "../../../base/json.ts";
 import { toJson } from "../../../base/json-text.ts";
 import type { Kind } from "../../../object/kind.ts";
 import type { MetadataInput } from "../../../object/metadata.ts";
@@ -23,6 +23,10 @@ const MOST_EARLIER_FACTS = 200;
 const NAMING_FIELDS = ["mountPath", "devicePath", "name", "containerPort", "port", "id", "key", "type", "host", "ip"];
 /** Unrelated items often agree in these, as `DEBUG=1` and `TRACING=1` do. */
 const COMMON_FIELDS = ["protocol", "value"];
+
+/** The children of one operator have most of their facts in common. */
+const knownHashes = new Map<string, string>();
+const LONGEST_KNOWN_FACT = 256;
 
 export class DeclaredFields {
   readonly #latest: ReadonlySet<string>;
@@ -83,7 +87,7 @@ export function itemAddresses(list: string | undefined, items: readonly unknown[
 }
 
 export function namingFieldOf(item: unknown): string | undefined {
-  return NAMING_FIELDS.find((name) => isTrait(valueAt(item, [name])));
+  return isObject(item) ? NAMING_FIELDS.find((name) => isTrait(item[name])) : undefined;
 }
 
 function nameOf(item: unknown): string | undefined {
@@ -108,9 +112,8 @@ function collectFacts(value: unknown, address: string, facts: string[]): void {
       if (!itemAddress) continue;
       collectFacts(item, itemAddress, facts);
       const names = isObject(item) ? Object.keys(item).sort() : [];
-      const trait = names.find(
-        (name) => name !== namingFieldOf(item) && isTrait(item[name]) && isTelling(name, item[name]),
-      );
+      const naming = namingFieldOf(item);
+      const trait = names.find((name) => name !== naming && isTrait(item[name]) && isTelling(name, item[name]));
       if (trait) facts.push(`${address}~${trait}=${item[trait]}`);
     }
   }
@@ -127,7 +130,12 @@ function isTrait(value: unknown): boolean {
 }
 
 function hashOf(fact: string): string {
-  return hash("sha256", fact, "base64url").slice(0, HASH_LENGTH);
+  const known = knownHashes.get(fact);
+  if (known) return known;
+  const made = hash("sha256", fact, "base64url").slice(0, HASH_LENGTH);
+  if (knownHashes.size >= MOST_FACTS) knownHashes.clear();
+  if (fact.length <= LONGEST_KNOWN_FACT) knownHashes.set(fact, made);
+  return made;
 }
 
 function hashesIn(text = ""): string[] {
