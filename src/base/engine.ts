@@ -21,8 +21,7 @@ const OPTIMISE_LATER = process.version.startsWith("v20.")
 /** Keeps this process's memory in proportion to what it holds. */
 export function tuneEngine(): void {
   let current = settingsFor(0, 0);
-  if (process.env.TUNE_ALL) return setFlagsFromString(process.env.TUNE_ALL);
-  setFlagsFromString(`${OPTIMISE_LATER} --heap-growing-percent=${GROWTH_PERCENT} ${current} ${process.env.TUNE ?? ""}`);
+  setFlagsFromString(`${OPTIMISE_LATER} --heap-growing-percent=${GROWTH_PERCENT} ${current}`);
   new PerformanceObserver(() => {
     const spaces = getHeapSpaceStatistics();
     const sizeOf = (name: string): number => spaces.find((space) => space.space_name === name)?.space_size ?? 0;

@@ -1,11 +1,11 @@
 import { CommanderError } from "commander";
 import { messageOf, toError, UsageError } from "../base/errors.ts";
-import { gathering } from "../base/log-output.ts";
 import { createLogger } from "../base/logger.ts";
 import { failRunOf } from "../controller/run/calls.ts";
 import type { OperatorDefinition } from "./definition.ts";
 import { type Flags, parseFlags } from "./flags.ts";
 import { LeadershipLost } from "./leader-election.ts";
+import { gathering } from "./log-output.ts";
 import { OperatorProcess } from "./process.ts";
 import { collectProcessMetrics } from "./process-metrics.ts";
 import { tracingFor } from "./tracing/load.ts";

@@ -48,6 +48,8 @@ const template = (more = {}) =>
     },
   );
 const workload = { replicas: any(0), selector: any({ matchLabels: { app: "web" } }), template: template() };
+// A manifest that holds a zero is never sent as a POST.
+const pausedWorkload = { ...workload, replicas: any(1), paused: any(true) };
 const podAdditions = (...spec: string[]) => [
   { path: [...spec, "template", "spec", "containers"], item: { name: "sidecar", image: "mesh:1" } },
   { path: [...spec, "template", "metadata", "annotations", "kubectl.kubernetes.io/restartedAt"], value: "now" },
@@ -56,7 +58,7 @@ const podAdditions = (...spec: string[]) => [
 const KINDS = [
   {
     kind: Deployment,
-    body: { spec: some({ strategy: any({ type: "Recreate" }, { rollingUpdate: { maxSurge: 2 } }) }, workload) },
+    body: { spec: some({ strategy: any({ type: "Recreate" }, { rollingUpdate: { maxSurge: 2 } }) }, pausedWorkload) },
     additions: podAdditions("spec"),
   },
   {
@@ -129,6 +131,8 @@ const SWAPS = {
   emptyDir: { secret: { secretName: "secret" } },
 };
 
+const revalued = (manifest) => JSON.parse(JSON.stringify(manifest).replace(/(?<=example:|"a":"|"low":)1/g, "2"));
+
 function pathsIn(value: unknown): string[][] {
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]) => [[key], ...pathsIn(inner).map((path) => [key, ...path])]);
@@ -177,7 +181,7 @@ test.concurrent.for(KINDS)(
     const manifests = some({ metadata: some({ labels: words }) }, body);
     const scenarios = fc.record({
       before: manifests,
-      after: fc.option(manifests, { freq: 6 }),
+      after: fc.oneof({ arbitrary: manifests, weight: 4 }, any("same", "revalued", "revalued")),
       additions: fc.subarray([...of.additions, { path: ["metadata", "labels", "gitops"], value: "yes" }]),
       disturbance: any("edit", "edit", "replace", "restore", "clear", "none"),
       edit: fc.record({ pick: fc.nat(), how: any("change", "change", "swap", "remove") }),
@@ -191,7 +195,7 @@ test.concurrent.for(KINDS)(
 
     const property = fc.asyncProperty(scenarios, async ({ before, after, additions, disturbance, edit: how }) => {
       const [name, twin] = [`child-${++count}`, `twin-${count}`];
-      const latest = declaring(after ?? before);
+      const latest = declaring(after === "same" ? before : after === "revalued" ? revalued(before) : after);
       await Promise.all([name, twin].map((each) => client.create(Thing, { metadata: { name: each }, spec: {} })));
       const made = await Promise.all([pass(declaring(before), name), pass(latest, twin)]);
       expect(made).toMatchObject([{ outcome: "done" }, { outcome: "done" }]);

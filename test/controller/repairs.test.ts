@@ -315,3 +315,65 @@ test.concurrent.for([
   await pass(controller, "a");
   expect([orphaning, await client.get(Thing, "a")]).toEqual([expected, undefined]);
 });
+
+describe.concurrent("a child that was made by a POST", () => {
+  const managersOf = ({ metadata }) =>
+    metadata.managedFields.flatMap((each) => (each.subresource ? [] : each.operation));
+
+  test("takes a new value in one patch, and a new field in an apply that leaves one entry", async () => {
+    const { apply, settle } = await given();
+    expect(managersOf(await settle(Deployment, workload({}, { replicas: 1 })))).toContain("Update");
+    const changed = workload({ image: "example:2" }, { replicas: 1 });
+    expect((await apply(Deployment, changed)).writes.filter((each) => each.includes("Deployment"))).toHaveLength(1);
+    expect(managersOf(await settle(Deployment, changed))).not.toContain("Apply");
+    const grown = await settle(Deployment, workload({ image: "example:2", args: ["-v"] }, { replicas: 1 }));
+    expect(grown.metadata.managedFields.filter(({ manager }) => manager.endsWith("/create"))).toEqual([]);
+  });
+
+  test("loses a dropped field with its defaults, and keeps its other defaults", async () => {
+    const { settle, events } = await given();
+    await settle(Deployment, workload({ image: "example:latest" }, { replicas: 1 }));
+    const [container] = containersOf(
+      await settle(Deployment, workload({ readinessProbe: undefined }, { replicas: 1 })),
+    );
+    expect(container).not.toHaveProperty("readinessProbe");
+    expect(container.imagePullPolicy).toBe("Always");
+    expect(await events("FieldsRemoved")).toBe("");
+  });
+
+  test("has a value emptied, and repaired when someone sets it again", async () => {
+    const { settle, edit } = await given();
+    await settle(Deployment, workload({}, { replicas: 1, paused: true }));
+    const resumed = workload({}, { replicas: 1, paused: false });
+    expect((await settle(Deployment, resumed)).spec.paused).toBeUndefined();
+    await edit(Deployment, "a", ({ spec }) => void Object.assign(spec, { paused: true }));
+    expect((await settle(Deployment, resumed)).spec.paused).toBeUndefined();
+  });
+
+  test("is repaired after the author's own patch", async () => {
+    const { settle, run } = await given();
+    await settle(ConfigMap, { data: { a: "declared" } });
+    await run([ConfigMap], (_thing, ctx) =>
+      ctx.client.patch(ConfigMap, "a", { data: { a: "patched" } }).then(() => {}),
+    );
+    expect((await settle(ConfigMap, { data: { a: "declared" } })).data).toEqual({ a: "declared" });
+  });
+
+  test.for([
+    ["an unknown field", { imagee: "x" }, /imagee/],
+    ["two items with one key", { env: [DEBUG, DEBUG] }, /duplicate/],
+  ] as const)("is never Ready with %s", async ([, container, message]) => {
+    const { apply } = await given();
+    expect(await apply(Deployment, workload(container, { replicas: 1 }))).toMatchObject({
+      outcome: "failed",
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test("is adopted if it exists, although the POST is refused for the address that it holds", async () => {
+    const { client, settle } = await given();
+    const { spec } = await client.create(Service, { metadata: { name: "a" }, ...service(80) });
+    const manifest = { spec: { ...service(80).spec, clusterIP: spec.clusterIP } };
+    expect((await settle(Service, manifest, { adopt: true })).metadata.ownerReferences).toHaveLength(1);
+  });
+});

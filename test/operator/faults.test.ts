@@ -84,7 +84,7 @@ describe.concurrent("watches", () => {
     },
   );
 
-  test("410 on page two starts the list again, and the cache is whole", async (t) => {
+  test("a list that the server's cache is too far behind for comes in pages, and starts again after a 410", async (t) => {
     const counter = defineController(Thing, {
       reads: [watch(ConfigMap, { labels: "counted" })],
       async reconcile(_thing, ctx) {
@@ -100,10 +100,17 @@ describe.concurrent("watches", () => {
     const hook = () => scene.client.delete(ConfigMap, "c0");
     scene.proxy.intercept(({ query }) => Boolean(query.continue), hook, { times: 1 });
     const expired = scene.proxy.reply(({ query }) => Boolean(query.continue), { code: 410 }, { times: 1 });
+    const behind = {
+      code: 504,
+      headers: { "retry-after": "1" },
+      body: { kind: "Status", message: "Too large resource version" },
+    };
+    const refused = scene.proxy.reply({ query: { resourceVersionMatch: "NotOlderThan" } }, behind);
     scene.proxy.holdEvents({ kind: ConfigMap });
     await scene.start();
     await scene.create("a");
     expect((await scene.ready("a")).status?.count).toBe(509);
+    expect(refused.hits).toBe(2);
     expect(expired.hits).toBe(1);
     const tokens = scene.proxy.requests.flatMap(({ query }) => query.continue ?? []);
     expect(new Set(tokens).size).toBe(2);

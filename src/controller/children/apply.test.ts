@@ -15,7 +15,7 @@ test.for([
   ["an immutable field and a typo, as no new child could be made", "data", [FROZEN, typo("a b")], false],
 ] as const)("whether recreate deletes a child that is refused for %s", async ([, name, causes, deletes]) => {
   const { backend, client } = memoryCluster((request) =>
-    request.patchType === "apply" && (request.body as ConfigMap).metadata.uid
+    request.verb === "patch" && request.kind === ConfigMap && (request.body as ConfigMap).metadata.uid
       ? invalid(request, name, causes)
       : undefined,
   );

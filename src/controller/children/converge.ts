@@ -1,8 +1,9 @@
 // Brings a child that exists in line with its manifest, whatever others have done to it.
 //
-// Nearly always, one write does that: a server-side apply, or the patch of `plain-writes.ts`. An apply falls short in three ways: it keeps a dropped field that another
-// manager holds too, it keeps fields that cannot stand beside ours, and it turns what it empties into null. Then we
-// work out the whole object ourselves, and repair the child in three writes:
+// Nearly always, one write does that: a server-side apply, or the patch of `plain-writes.ts`. An apply falls short in
+// three ways: it keeps a dropped field that another manager holds too, it keeps fields that cannot stand beside ours,
+// and it turns what it empties into null. Then we work out the whole object ourselves, and repair the child in three
+// writes:
 // 1. One conditional patch makes every change, so a workload rolls out once, and a refusal changes nothing.
 // 2. The apply changes no value now, and makes the declared fields ours.
 // 3. The patch's entry leaves `managedFields`, so that later applies are enough again. While it is there, the repair

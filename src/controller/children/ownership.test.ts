@@ -26,7 +26,7 @@ test("what ties a child to its resource keeps its stored form", async () => {
         "app.kubernetes.io/managed-by": "test-operator",
         "trimtab.dev/owner": "3cd839b8777481b8cb68",
       },
-      "manager": "test-operator/thing",
+      "manager": "test-operator/thing/create",
     }
   `);
 });

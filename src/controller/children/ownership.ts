@@ -34,8 +34,6 @@ export const MARKER_ANNOTATION = "trimtab.dev/child";
 /** Holds a hash of the manifest that was last applied. */
 export const APPLIED_ANNOTATION = "trimtab.dev/applied";
 
-const BY_OWNER = queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [""] }]).index;
-
 /** The JSON in the marker annotation. */
 export interface Marker {
   /** `OPERATOR/CONTROLLER`, which also fixes the owner's kind. */
@@ -87,6 +85,7 @@ export class Owner {
   readonly #resource: Metadata;
   readonly #key: string;
   readonly #via: Marker["via"];
+  #childrenQuery: Query | undefined;
 
   constructor(controller: OwningController, resource: Metadata, via?: Marker["via"]) {
     this.#controller = controller;
@@ -185,7 +184,8 @@ export class Owner {
 
   /** Finds the resource's children, and whatever else bears their label. `childrenAmong` tells the two apart. */
   childrenQuery(): Query {
-    return { index: BY_OWNER, value: this.id, labels: [{ key: OWNER_LABEL, operator: "In", values: [this.id] }] };
+    this.#childrenQuery ??= queryFor(undefined, [{ key: OWNER_LABEL, operator: "In", values: [this.id] }]);
+    return this.#childrenQuery;
   }
 
   childrenAmong(objects: readonly KubeObject[]): OwnedObject[] {

@@ -4,8 +4,8 @@
 import { setImmediate } from "node:timers/promises";
 import type { Clock } from "../../base/clock.ts";
 import { type AbortScope, abortScope } from "../../base/signals.ts";
-import { currentTurn } from "../../base/turns.ts";
 import { TimeoutError } from "../outcome.ts";
+import { currentTurn } from "./turns.ts";
 
 const ENDED = "This reconcile has ended, so its ctx can no longer be used. Await every call that the function starts.";
 

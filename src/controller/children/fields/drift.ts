@@ -4,7 +4,7 @@ import { isObject, type JsonObject, valueAt } from "../../../base/json.ts";
 import { toJson } from "../../../base/json-text.ts";
 import { digitsOf, isLargeInteger, rounded } from "../../../base/large-integer.ts";
 import { MultiMap } from "../../../base/multi-map.ts";
-import type { KubeObject } from "../../../object/metadata.ts";
+import type { KubeObject, ManagedFields } from "../../../object/metadata.ts";
 import { isAppliedBy, isCreatedBy } from "./managers.ts";
 
 /**
@@ -16,26 +16,37 @@ type Fields = Readonly<JsonObject>;
 const MOST_STEPS = 1000;
 const steps = new Map<string, string>();
 
-export function fieldsOf({ metadata }: KubeObject, manager: string): Fields | undefined {
-  const entries = metadata.managedFields ?? [];
-  const ours =
-    entries.find((entry) => isAppliedBy(manager, entry)) ?? entries.find((entry) => isCreatedBy(manager, entry));
-  return ours?.fieldsV1;
+export function fieldsOf(live: KubeObject, manager: string): Fields | undefined {
+  return entryOf(live, manager)?.fieldsV1;
+}
+
+function entryOf({ metadata: { managedFields = [] } }: KubeObject, manager: string): ManagedFields | undefined {
+  return (
+    managedFields.find((entry) => isAppliedBy(manager, entry)) ??
+    managedFields.find((entry) => isCreatedBy(manager, entry))
+  );
 }
 
 export function stillOwned(desired: JsonObject, live: KubeObject, manager: string): boolean {
-  const ours = fieldsOf(live, manager);
-  if (!ours) return false;
+  const entry = entryOf(live, manager);
+  if (!entry?.fieldsV1) return false;
   const others = (live.metadata.managedFields ?? []).flatMap(({ fieldsV1 }) =>
-    fieldsV1 && fieldsV1 !== ours ? [fieldsV1] : [],
+    fieldsV1 && fieldsV1 !== entry.fieldsV1 ? [fieldsV1] : [],
   );
   // The server tracks neither an object's identity nor, on this endpoint, its status.
   const { apiVersion: _, kind: __, status: ___, metadata, ...body } = desired;
   const { labels, annotations, ownerReferences, finalizers } = metadata as JsonObject;
-  return covers({ metadata: { labels, annotations, ownerReferences, finalizers }, ...body }, live, ours, others);
+  const tracked = { metadata: { labels, annotations, ownerReferences, finalizers }, ...body };
+  return covers(tracked, live, entry.fieldsV1, others, entry.operation === "Apply");
 }
 
-function covers(desired: unknown, live: unknown, ours: Fields | undefined, others: readonly Fields[]): boolean {
+function covers(
+  desired: unknown,
+  live: unknown,
+  ours: Fields | undefined,
+  others: readonly Fields[],
+  wasApplied: boolean,
+): boolean {
   if (desired === undefined || desired === null) return true;
   // An empty keyed list is in nobody's entry. An empty atomic one was in ours, until another manager took it whole.
   if (Array.isArray(desired) && desired.length === 0)
@@ -47,14 +58,17 @@ function covers(desired: unknown, live: unknown, ours: Fields | undefined, other
     for (const name of Object.keys(desired)) {
       if (desired[name] === undefined) continue;
       const field = stepTo(name);
-      if (!covers(desired[name], fieldOf(live, name), step(ours, field), stepAll(others, field))) return false;
+      if (!covers(desired[name], fieldOf(live, name), step(ours, field), stepAll(others, field), wasApplied))
+        return false;
     }
     return true;
   }
   if (!ours) return false;
   // A map that has lost its last field looks like an atomic one, so there the values must tell.
   if (isObject(desired)) return contains(live, desired);
-  return Array.isArray(desired) && !isLeaf(ours) ? coversItems(desired, live, ours, others) : true;
+  if (!Array.isArray(desired)) return true;
+  // So does a list that has lost its last item, in the entry of a write that was no apply.
+  return isLeaf(ours) ? wasApplied || contains(live, desired) : coversItems(desired, live, ours, others, wasApplied);
 }
 
 /** The server does not store a variable's empty `value`, so it sees no clash when someone gives it a `valueFrom`. */
@@ -63,7 +77,13 @@ export function overriderIn(desired: unknown, live: unknown): string | undefined
   return isOverridden ? "valueFrom" : undefined;
 }
 
-function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, others: readonly Fields[]): boolean {
+function coversItems(
+  desired: readonly unknown[],
+  live: unknown,
+  ours: Fields,
+  others: readonly Fields[],
+  wasApplied: boolean,
+): boolean {
   if (!desired.every(isObject))
     return desired.every((value) => `v:${toJson(value)}` in ours || `v:${toJson(rounded(value))}` in ours);
   const liveItems: readonly unknown[] = Array.isArray(live) ? live : [];
@@ -75,7 +95,7 @@ function coversItems(desired: readonly unknown[], live: unknown, ours: Fields, o
     // Order is in no entry, yet it matters: to init containers, and to `$(VAR)` in env.
     if (!key || position <= lastPosition) return false;
     lastPosition = position;
-    return covers(desired[index], liveItems[position], step(ours, key), stepAll(others, key));
+    return covers(desired[index], liveItems[position], step(ours, key), stepAll(others, key), wasApplied);
   });
 }
 
@@ -146,7 +166,7 @@ function fieldOf(value: unknown, name: string): unknown {
   return isObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 }
 
-/** A text that is made anew must be hashed before it can be looked up, which was a fifth of the whole check. */
+/** A text that is made anew must be hashed before it can be looked up, so the common ones are kept. */
 function stepTo(name: string): string {
   if (steps.size < MOST_STEPS && !steps.has(name)) steps.set(name, `f:${name}`);
   return steps.get(name) ?? `f:${name}`;

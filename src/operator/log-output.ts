@@ -1,5 +1,5 @@
 // Where a process's log goes. A write wakes whoever collects the log, and costs more than most reconciles' own work.
-import { type Clock, systemClock } from "./clock.ts";
+import { type Clock, systemClock } from "../base/clock.ts";
 
 const GATHER_MS = 50;
 
