@@ -7,7 +7,7 @@ import { writeFiles } from "../../../test/support/cli.ts";
 import { fuzzing } from "../../../test/support/fuzz.ts";
 import { type Revision, revisions } from "../scaffold/project-files.ts";
 import { fill } from "../scaffold/templates.ts";
-import { mergeLines } from "./merge-lines.ts";
+import { mergeLines, namesInMakefile } from "./merge-lines.ts";
 import { type Choices, type Step, stepsFor } from "./steps.ts";
 
 const WORKFLOW = ".github/workflows/ci.yml";
@@ -135,6 +135,19 @@ test("a file that is kept takes the changes that do not clash", () => {
   const { read, upgrade } = project({ Makefile: WAS.Makefile.replace("push it", "push mine") });
   upgrade({ keep: ["Makefile"] });
   expect(read("Makefile")).toBe(IS.Makefile.replace("push it all", "push mine"));
+});
+
+test.for([
+  ["a recipe", (text) => text.replace('--tag "$(IMG)" .', '--pull --tag "$(IMG)" .'), /^docker-build:.*\n.*--pull/m],
+  ["a target", (text) => `${text}\nimage:\n\tko build\n`, /^image:\n\tko build/m],
+  ["a variable", (text) => `${text}\nBUILD_ARGS = --pull\n`, /^BUILD_ARGS = --pull/m],
+] as const)("the real Makefile keeps %s of the author's, and has every other name once", ([, edit, kept]) => {
+  const all = revisions();
+  const { read, upgrade } = project({ Makefile: edit(filled(all[0]).Makefile) }, all);
+  expect(upgrade().Makefile).toContain("hold");
+  upgrade({ keep: ["Makefile"] });
+  expect(read("Makefile")).toMatch(kept);
+  expect(namesInMakefile(read("Makefile")).sort()).toEqual(namesInMakefile(all.at(-1).Makefile).sort());
 });
 
 test("a clash in package.json leaves all of it but the record", () => {
