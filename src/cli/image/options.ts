@@ -10,7 +10,9 @@ export interface BaseFlags {
 }
 
 export function withBase(command: Command): Command {
+  const addPlatforms = (list: string, earlier: string): string =>
+    command.getOptionValueSource("platform") === "cli" ? `${earlier},${list}` : list;
   return command
     .option("--base <image>", "the image to build on, which has Node on its PATH", DEFAULT_BASE)
-    .option("--platform <list>", "the platforms to build for", "linux/amd64,linux/arm64");
+    .option("--platform <list>", "the platforms to build for", addPlatforms, "linux/amd64,linux/arm64");
 }

@@ -458,6 +458,8 @@ test.for([
   [{ tag: `op@sha256:${"a".repeat(64)}` }, "cannot have a digest"],
   [{ tag: "op:latest", push: true }, "names no registry"],
   [{ output: "" }, "--output"],
+  [{ output: "absent/op.tar" }, "Cannot write absent/op.tar, because there is no folder absent."],
+  [{ output: "package.json/op.tar" }, "there is no folder package.json"],
 ] as const)("refuses %j before it builds", ([flags, cause]) => {
   expect(() => checkRequest({ tag: "op:1", base: "127.0.0.1/node", platform: "linux/amd64", ...flags })).toThrow(cause);
 });

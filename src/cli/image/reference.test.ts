@@ -1,4 +1,6 @@
+import { Command } from "commander";
 import { expect, test } from "vitest";
+import { withBase } from "./options.ts";
 import { parsePlatforms } from "./platform.ts";
 import { apiHostOf, isLoopback, parseReference } from "./reference.ts";
 
@@ -30,6 +32,16 @@ test.for(["", "example.com/Op", "https://example.com/op", "example.com/../op", "
   "refuses %j",
   (text) => expect(() => parseReference(text, "--tag")).toThrow(/^--tag .* is not an image's name/),
 );
+
+test.for(["ann:hunter2@example.com/op:1", "https://ann:hunter2/@x@example.com/op"])("hides the login in %j", (text) => {
+  expect(() => parseReference(text, "--tag")).toThrow(/^--tag "\*\*\*@example\.com\/op(:1)?" is not/);
+});
+
+test("each --platform adds to the list, and the first replaces the default", () => {
+  const platformsOf = (...args: string[]) => withBase(new Command()).parse(args, { from: "user" }).opts().platform;
+  expect(platformsOf("--platform=linux/s390x")).toBe("linux/s390x");
+  expect(platformsOf("--platform=linux/amd64", "--platform=linux/s390x")).toBe("linux/amd64,linux/s390x");
+});
 
 test("tells loopback from names that look like it", () => {
   const loopback = ["localhost", "registry.localhost", "127.0.0.1", "127.8.9.10", "[::1]"];

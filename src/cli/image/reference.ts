@@ -23,8 +23,9 @@ export function parseReference(given: string, flag: string): Reference {
   const registry = hasHost ? registryNamed(first) : DOCKER_HUB;
   const isValid = imageReference().safeParse(text).success && URL.canParse(`https://${registry}`);
   if (!isValid || (digest && !DIGEST.test(digest))) {
+    const withoutLogin = given.replace(/^.*@(?=.*\/)/s, "***@");
     throw new UsageError(
-      `${flag} ${JSON.stringify(given)} is not an image's name. Write REGISTRY/NAME:TAG, with the name in lower case, and any digest as @sha256:HEX.`,
+      `${flag} ${JSON.stringify(withoutLogin)} is not an image's name. Write REGISTRY/NAME:TAG, with the name in lower case, and any digest as @sha256:HEX.`,
     );
   }
   const path = hasHost ? rest.join("/") : name;

@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { UsageError } from "../../base/errors.ts";
 import type { BaseFlags } from "./options.ts";
 import { parsePlatforms } from "./platform.ts";
@@ -26,6 +27,8 @@ export function checkRequest({ tag, base, platform, push, output }: ImageFlags, 
       `The image ${tag} names no registry to push to. Write REGISTRY/${tag}, or USER/${tag} for Docker Hub.`,
     );
   }
+  if (output && !existsSync(`${dirname(output)}/`))
+    throw new UsageError(`Cannot write ${output}, because there is no folder ${dirname(output)}.`);
   if (output === "" || (output && statSync(output, { throwIfNoEntry: false })?.isFile() === false))
     throw new UsageError(`--output ${JSON.stringify(output)} is not a file.`);
   return { name, base: parseReference(base, "--base"), platforms: parsePlatforms(platform), push, output };
