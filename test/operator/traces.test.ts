@@ -72,10 +72,10 @@ test("runs, requests, webhook calls and the author's own spans make traces, whic
   });
   const own = childrenOf(first).find(({ name }) => name === "switch on");
   expect(childrenOf(first).map(({ name }) => name)).toContain("patch Lamp/status");
-  expect(childrenOf(own).find(({ name }) => name === "apply ConfigMap")).toMatchObject({
+  expect(childrenOf(own).find(({ name }) => name === "create ConfigMap")).toMatchObject({
     kind: CLIENT,
     traceId: first.traceId,
-    attributes: { "url.path": `/api/v1/namespaces/${namespace}/configmaps/desk`, "http.response.status_code": 201 },
+    attributes: { "url.path": `/api/v1/namespaces/${namespace}/configmaps`, "http.response.status_code": 201 },
   });
   const logged = (msg: string) => running.logs.find((line) => line.msg === msg);
   expect(logged("Switching on")).toMatchObject({ trace_id: first.traceId, span_id: own.spanId });
