@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { CommanderError } from "commander";
 import { messageOf, toError, UsageError } from "../base/errors.ts";
 import { createLogger } from "../base/logger.ts";
@@ -5,10 +6,12 @@ import { failRunOf } from "../controller/run/calls.ts";
 import type { OperatorDefinition } from "./definition.ts";
 import { type Flags, parseFlags } from "./flags.ts";
 import { LeadershipLost } from "./leader-election.ts";
-import { gathering } from "./log-output.ts";
+import { gathering, type LogOutput } from "./log-output.ts";
 import { OperatorProcess } from "./process.ts";
 import { collectProcessMetrics } from "./process-metrics.ts";
 import { tracingFor } from "./tracing/load.ts";
+
+const LOG_READER_PATIENCE_MS = 10_000;
 
 /** Exits 0 after a signal, 1 on a failure or a lost Lease, and 2 on bad flags. */
 export async function main(definition: OperatorDefinition, args: readonly string[]): Promise<never> {
@@ -38,11 +41,18 @@ export async function main(definition: OperatorDefinition, args: readonly string
     }
     await operator.ended.finally(() => tracing?.stop());
     log.info("Stopped");
-    process.exit(0);
+    return await exit(0, output);
   } catch (error) {
     log.error(messageOf(error), error instanceof UsageError || error instanceof LeadershipLost ? {} : { error });
-    process.exit(1);
+    return exit(1, output);
   }
+}
+
+/** `process.exit` would drop the lines that a slow reader of the log has not taken yet. */
+async function exit(code: number, output: LogOutput): Promise<never> {
+  output.flush();
+  await Promise.race([new Promise((resolve) => process.stderr.write("", resolve)), sleep(LOG_READER_PATIENCE_MS)]);
+  process.exit(code);
 }
 
 function flagsOrExit({ name, flags }: OperatorDefinition, args: readonly string[]): Flags {

@@ -361,13 +361,26 @@ describe.concurrent("a child that was made by a POST", () => {
 
   test.for([
     ["an unknown field", { imagee: "x" }, /imagee/],
-    ["two items with one key", { env: [DEBUG, DEBUG] }, /duplicate/],
+    ["two items with one key", { ports: ["a", "b"].map((name) => ({ name, containerPort: 80 })) }, /duplicate/],
   ] as const)("is never Ready with %s", async ([, container, message]) => {
     const { apply } = await given();
     expect(await apply(Deployment, workload(container, { replicas: 1 }))).toMatchObject({
       outcome: "failed",
       message: expect.stringMatching(message),
     });
+  });
+
+  test("is not made if two items have one name", async () => {
+    const { apply, client } = await given();
+    await apply(Deployment, workload({ env: [DEBUG, DEBUG] }, { replicas: 1 }));
+    expect(await client.get(Deployment, "a")).toBeUndefined();
+  });
+
+  test("is recreated to be rid of an immutable field", async () => {
+    const { settle } = await given();
+    const options = { onImmutable: "recreate" };
+    await settle(StatefulSet, workload({}, { replicas: 1, serviceName: "web" }), options);
+    expect((await settle(StatefulSet, workload({}, { replicas: 1 }), options)).spec.serviceName).toBe("");
   });
 
   test("is adopted if it exists, although the POST is refused for the address that it holds", async () => {

@@ -73,11 +73,15 @@ describe.each([
       if (request.headers["accept-encoding"] !== "gzip") return response.end(list);
       response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync(list));
     }, options);
-    for (const disableCompression of [false, true]) {
-      const reply = await server.backend({}, { disableCompression }).send({ verb: "list", ...place });
+    for (const config of [{}, { disableCompression: true }, { isNear: true }]) {
+      const reply = await server.backend({}, config).send({ verb: "list", ...place });
       expect(JSON.stringify(reply) === list).toBe(true);
     }
-    expect(server.requests.map((request) => request.headers["accept-encoding"])).toEqual(["gzip", undefined]);
+    expect(server.requests.map((request) => request.headers["accept-encoding"])).toEqual([
+      "gzip",
+      undefined,
+      undefined,
+    ]);
   });
 
   test("repeats a read whose connection is cut, but never a write", async () => {

@@ -184,7 +184,8 @@ export class HttpBackend implements Backend, PodAccess {
     const { clock, log, onResponse } = this.#options;
     const { signal, beforeSend, urgent, verb } = request;
     const wire = toWireRequest(request, this.#prefix, this.#headers);
-    if (verb === "list" && !this.#config.disableCompression) wire.headers["accept-encoding"] = "gzip";
+    const { disableCompression, isNear } = this.#config;
+    if (verb === "list" && !disableCompression && !isNear) wire.headers["accept-encoding"] = "gzip";
     const pool = urgent ? this.#urgentPool : this.#pool;
     const rateLimit = urgent || verb === "watch" ? undefined : this.#rateLimit;
     let reauthenticated = false;

@@ -32,6 +32,8 @@ export interface ClusterConfig {
   /** Opens a TCP connection, in place of `net.connect`. */
   readonly dial?: (options: TcpNetConnectOpts) => Socket;
   readonly disableCompression?: boolean;
+  /** It is on this machine or in this cluster, where compressing a list takes longer than sending it. */
+  readonly isNear?: boolean;
   /** The `Impersonate-*` headers. */
   readonly impersonation?: Readonly<Record<string, string | string[]>>;
 }

@@ -46,8 +46,8 @@ export function resolveContext(
     namespace: namespace || "default",
     inCluster: false,
     proxy: proxy && (() => proxy),
-    // On a fast network, compressing a list takes longer than sending it.
-    disableCompression: cluster["disable-compression"] ?? LOOPBACK.test(server.hostname),
+    disableCompression: cluster["disable-compression"] ?? false,
+    isNear: LOOPBACK.test(server.hostname),
     impersonation: impersonationOf(user),
   };
   // Like kubectl, never send the user's credentials in the clear.

@@ -67,7 +67,7 @@ export function inClusterConfig(env: NodeJS.ProcessEnv, directory = SERVICE_ACCO
     cluster: { name: "in-cluster", source: directory, server, "certificate-authority": join(directory, "ca.crt") },
     user: { name: "in-cluster", source: directory, tokenFile },
   };
-  return { ...resolveContext(selection, env), inCluster: true, disableCompression: true };
+  return { ...resolveContext(selection, env), inCluster: true, isNear: true };
 }
 
 const LOCAL_FIELDS = ["certificate-authority", "client-certificate", "client-key", "tokenFile", "exec"];

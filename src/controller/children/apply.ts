@@ -24,7 +24,7 @@ import { dependOn, fetch, keyFor, sighted } from "../run/reads.ts";
 import type { Run, Visit } from "../run/run.ts";
 import { keepInSight, reportDropped } from "./aftermath.ts";
 import { hadUid, rememberCluster } from "./cluster-list.ts";
-import { converge, immutableFieldsIn, needsRepair } from "./converge.ts";
+import { changesImmutable, converge, immutableFieldsIn, needsRepair } from "./converge.ts";
 import { stillOwned } from "./fields/drift.ts";
 import { isUpToDate, type Manifest, nameOf, sealed, stillOurs, toSend } from "./manifest.ts";
 import {
@@ -152,7 +152,7 @@ async function createAbsent(child: Child): Promise<KubeObject> {
     ? post(child, body)
     : child.visit.client.apply(child.kind, extended(body, { metadata })));
   log.info(`Created ${child.title}`);
-  // A POST lets a list have two items with one key, for one. The apply says so.
+  // The server may have stored a value in another form, or found a key in two items.
   if (isPlain && !stillOwned(child.manifest, created, controller.identity.fieldManager))
     return update(child, created, true);
   await reportDropped(child, created);
@@ -190,19 +190,6 @@ async function update(child: Child, existing: KubeObject, isLastAttempt: boolean
     const fields = immutableFieldsIn(child, existing, error).join(", ");
     const message = [error.message.replace(/\.?$/, "."), fields && `The difference is in ${fields}.`, remedy];
     throw new TerminalError("ImmutableField", message.filter(Boolean).join(" "), { cause: error });
-  }
-}
-
-/** Whether the manifest itself is at fault. No child is deleted only to be rid of a field that another manager holds. */
-async function changesImmutable(child: Child, existing: KubeObject, carried: JsonObject | undefined): Promise<boolean> {
-  const body = toSend(child.kind, child.manifest, carried, existing);
-  const metadata = extended(body.metadata, { uid: existing.metadata.uid });
-  try {
-    await child.visit.client.apply(child.kind, extended(body, { metadata }), { dryRun: true });
-    return false;
-  } catch (error) {
-    if (!isInvalid(error)) throw error;
-    return complaintsIn(error).some(({ isImmutable }) => isImmutable);
   }
 }
 

@@ -10,7 +10,6 @@
 //    counts as unfinished, so the next run resumes after a crash.
 import { isDeepStrictEqual } from "node:util";
 import { extended, type JsonObject } from "../../base/json.ts";
-import { createMergePatch } from "../../base/merge-patch.ts";
 import { type ApiError, hasCode } from "../../client/errors.ts";
 import type { Kind } from "../../object/kind.ts";
 import type { KubeObject, ManagedFields, MetadataInput } from "../../object/metadata.ts";
@@ -20,7 +19,7 @@ import { applyCanRemove, isUndo, leftoversIn, type Past, predecessorsOf } from "
 import { isAppliedBy, isCreatedBy, isDeclaredBy } from "./fields/managers.ts";
 import { obstaclesIn } from "./fields/obstacles.ts";
 import { DeclaredFields, recordOf, storedRecord } from "./fields/record.ts";
-import { described, everyField, type Field, mergedValue, treeOf } from "./fields/tree.ts";
+import { described, everyField, type Field, patchWithout, treeOf } from "./fields/tree.ts";
 import { type Manifest, nameOf, toSend } from "./manifest.ts";
 import { APPLIED_ANNOTATION } from "./ownership.ts";
 import { canPatch, patchValues } from "./plain-writes.ts";
@@ -104,6 +103,36 @@ export function immutableFieldsIn(goal: Goal, child: KubeObject, refusal: ApiErr
     .map(({ path }) => path);
 }
 
+/** Whether the manifest itself is at fault. No child is deleted only to be rid of a field that another manager holds. */
+export async function changesImmutable(
+  goal: Goal,
+  child: KubeObject,
+  carried: JsonObject | undefined,
+): Promise<boolean> {
+  const { visit, kind, manifest } = goal;
+  const { uid } = child.metadata;
+  const body = toSend(kind, manifest, carried, child);
+  const pinned = extended(body, { metadata: extended(body.metadata, { uid }) });
+  if (await isRefusedAsImmutable(visit.client.apply(kind, pinned, { dryRun: true }))) return true;
+  // An apply does not remove what our creator holds.
+  const [tree, past] = [treeOf(child, body), pastOf(goal, child)];
+  const dropped = [...leftoversIn(tree, past, goal.options.initial)].filter(({ holders }) =>
+    holders.every(({ entry }) => isDeclaredBy(past.manager, entry)),
+  );
+  const patch = patchWithout(tree, new Set(dropped), { uid });
+  return dropped.length > 0 && isRefusedAsImmutable(visit.client.patch(kind, child, patch, { dryRun: true }));
+}
+
+function isRefusedAsImmutable(write: Promise<unknown>): Promise<boolean> {
+  return write.then(
+    () => false,
+    (error) => {
+      if (!isInvalid(error)) throw error;
+      return complaintsIn(error).some(({ isImmutable }) => isImmutable);
+    },
+  );
+}
+
 function pastOf({ visit, kind, manifest }: Goal, child: KubeObject): Past {
   const manager = visit.run.controller.identity.fieldManager;
   const isUnchanged =
@@ -131,9 +160,8 @@ async function repair(
   const { visit, kind } = goal;
   const { uid, resourceVersion } = child.metadata;
   const patch = (removed: ReadonlySet<Field>, dryRun: boolean): Promise<KubeObject> => {
-    const changes = createMergePatch(tree.live as JsonObject, mergedValue(tree, removed) as JsonObject);
-    const metadata = { ...(changes?.metadata as object), uid, ...(!dryRun && { resourceVersion }) };
-    return visit.client.patch(kind, child, { ...changes, metadata }, { dryRun, fieldManager: repairerOf(visit) });
+    const changes = patchWithout(tree, removed, dryRun ? { uid } : { uid, resourceVersion });
+    return visit.client.patch(kind, child, changes, { dryRun, fieldManager: repairerOf(visit) });
   };
   let refusal = refusalOfApply;
   const obstacles = await obstaclesIn(tree, leftovers, async (removed) => {

@@ -3,16 +3,15 @@
 // A child is created by a POST, and patched for as long as only its values change. Its fields are then in the
 // `managedFields` entry of our *creator*, together with the server's defaults. The first change of another sort is an
 // apply, after which `converge.ts` takes that entry away.
-import { extended, isObject, type JsonObject } from "../../base/json.ts";
-import { createMergePatch } from "../../base/merge-patch.ts";
+import { extended, isObject } from "../../base/json.ts";
 import type { ApiRequest } from "../../client/backend.ts";
 import type { Kind } from "../../object/kind.ts";
 import type { KubeObject } from "../../object/metadata.ts";
 import type { Visit } from "../run/run.ts";
 import { stillOwned } from "./fields/drift.ts";
 import { creatorOf, isAppliedBy } from "./fields/managers.ts";
-import { storedRecord } from "./fields/record.ts";
-import { type Field, mergedValue } from "./fields/tree.ts";
+import { hasNamesakes, storedRecord } from "./fields/record.ts";
+import { type Field, patchWithout } from "./fields/tree.ts";
 import type { Manifest } from "./manifest.ts";
 
 interface Goal {
@@ -20,9 +19,9 @@ interface Goal {
   readonly kind: Kind;
 }
 
-/** Only the record tells our fields from the defaults, and only an apply makes an empty value ours. */
+/** Only the record tells our fields from the defaults. */
 export function canPost(body: Manifest): boolean {
-  return storedRecord(body) !== undefined && body.status === undefined && !holdsEmptyValue(body);
+  return storedRecord(body) !== undefined && body.status === undefined && !needsApply(body);
 }
 
 export function post(goal: Goal, body: Manifest): Promise<KubeObject> {
@@ -39,8 +38,7 @@ export function canPatch(body: Manifest, child: KubeObject, manager: string): bo
 /** Fails with a conflict if the child has changed. */
 export function patchValues(goal: Goal, child: KubeObject, tree: Field): Promise<KubeObject> {
   const { uid, resourceVersion } = child.metadata;
-  const changes = createMergePatch(tree.live as JsonObject, mergedValue(tree, new Set()) as JsonObject);
-  const body = { ...changes, metadata: { ...(changes?.metadata as object), uid, resourceVersion } };
+  const body = patchWithout(tree, new Set(), { uid, resourceVersion });
   return send(goal, child, { verb: "patch", patchType: "merge", body });
 }
 
@@ -54,8 +52,10 @@ function send(
   return visit.backend.send({ kind, name, namespace, query, inPlaceOfApply: true, ...write }) as Promise<KubeObject>;
 }
 
-function holdsEmptyValue(value: unknown): boolean {
+/** Only an apply makes an empty value ours, and refuses two items with one key. */
+function needsApply(value: unknown): boolean {
   if (!isObject(value) && !Array.isArray(value)) return !value;
+  if (Array.isArray(value) && hasNamesakes(value)) return true;
   const parts = Object.values(value).filter((part) => part !== undefined);
-  return parts.length === 0 || parts.some(holdsEmptyValue);
+  return parts.length === 0 || parts.some(needsApply);
 }

@@ -71,7 +71,7 @@ test.for([
   ["another pod has its name and address", ({ pod }) => Object.assign(pod.metadata, { uid: "second" })],
   ["the pod has closed the connection", ({ sockets }) => [...sockets][0].end()],
   ["the check fails", ({ sockets }) => [...sockets][0].write("!")],
-  ["it is five minutes old", ({ clock }) => clock.advance(300_000)],
+  ["it is a minute old", ({ clock }) => clock.advance(60_000)],
 ])("a client is replaced when %s", async ([, change]) => {
   const given = await polling();
   await change(given);

@@ -16,7 +16,7 @@ import { checkedTarget, dial, type Target } from "./dial.ts";
 /** It is short because it delays the news of a silent pod, while a false alarm costs only a new connection. */
 const CHECK_MS = 100;
 /** Only a new connection shows that the pod still accepts them, and that no NetworkPolicy is in the way. */
-const LIFETIME_MS = 300_000;
+const LIFETIME_MS = 60_000;
 
 export function session<T>(visit: Visit, pod: Pod, port: number, options: SessionOptions<T>): Promise<T> {
   const target = checkedTarget(visit, "session", pod, port, options);

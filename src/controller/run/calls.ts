@@ -52,9 +52,12 @@ export class Calls {
   readonly #failures: Failure[] = [];
   readonly #closers: (() => void)[] = [];
   readonly #onResult: ((result: unknown) => void) | undefined;
-  /** Whether the function may have learned something whose change no watch would show. */
-  lookedOutside = false;
-  /** The turn of the event loop in which the function last had no call under way. */
+  /**
+   * Whether the function has learned something whose change no watch would show. It is `unknown` once a call has
+   * waited for the server, since the function may have waited for something else at the same time.
+   */
+  sight: "inside" | "unknown" | "outside" = "inside";
+  /** The turn of the event loop in which the function began, or one of its calls last ended. */
   #freeSince: number | undefined;
   #returned = false;
   #ended = false;
@@ -84,7 +87,7 @@ export class Calls {
 
   /** For a call whose answer comes from no cache. */
   trackOutside<T>(call: () => Promise<T>): Promise<T> {
-    this.lookedOutside = true;
+    this.sight = "outside";
     return this.track(call);
   }
 
@@ -96,6 +99,7 @@ export class Calls {
     })();
     const forget = (): void => {
       this.#pending.delete(promise);
+      if (this.sight === "inside" && this.#freeSince !== currentTurn()) this.sight = "unknown";
       this.#freeSince = currentTurn();
     };
     this.#pending.add(promise);
@@ -130,7 +134,7 @@ export class Calls {
 
   /** A function that let the event loop turn with no call under way was waiting for something else. */
   #noteOtherWaits(): void {
-    if (this.#pending.size === 0 && this.#freeSince !== currentTurn()) this.lookedOutside = true;
+    if (this.#pending.size === 0 && this.#freeSince !== currentTurn()) this.sight = "outside";
   }
 
   readonly #follow = <T>(promise: Promise<T>): Promise<T> => {

@@ -39,7 +39,7 @@ export function createContext(run: Run, status: StatusDraft, notify: (notice: No
       }),
     cluster: (name) => calls.track(async () => clusterContext(await run.controller.remotes.visit(run, name))),
     now(): Date {
-      calls.lookedOutside = true;
+      calls.sight = "outside";
       return clock.date();
     },
     waiting: (reason, message) => new Waiting(reason, message),

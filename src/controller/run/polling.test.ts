@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { memoryCluster, reconciling } from "../../../test/support/reconciling.ts";
 import { Thing } from "../../../test/support/things.ts";
 import { Deployment } from "../../kinds/apps.ts";
 import { ConfigMap } from "../../kinds/core.ts";
@@ -42,3 +43,23 @@ test.for([
   expect(nextRunInMs).toBeLessThanOrEqual(isPolled ? 10_000 : 300_000);
   expect(nextRunInMs).toBeGreaterThan(isPolled ? 5000 : 150_000);
 });
+
+test.for([
+  ["stays inside", () => {}, [true, false, false]],
+  ["looks outside meanwhile", askOutside, [true, true, true]],
+] as const)(
+  "a run that waited for the server is judged by the other runs of a controller that %s",
+  async ([, also, polled]) => {
+    const { backend, client } = memoryCluster();
+    const slow = { ...backend, send: (request) => sleep(20).then(() => backend.send(request)) };
+    const controller = defineController(Thing, {
+      owns: [Deployment],
+      reconcile: (_thing, ctx) => Promise.all([rollOut(ctx), also()]).then(() => ctx.waiting("Waiting", "Not yet.")),
+    });
+    const { run } = await reconciling(controller, slow);
+    const delays = [];
+    for (const name of ["a", "b"]) await client.create(Thing, { metadata: { name } });
+    for (const name of ["a", "a", "b"]) delays.push((await run(name)).nextRunInMs);
+    expect(delays.map((delay) => delay <= 10_000)).toEqual(polled);
+  },
+);

@@ -1,11 +1,11 @@
 let turn = 0;
 let isCounting = false;
 
-/** A number that has changed by the time that any timer or I/O which is started now calls back. */
+/** Called from a promise's callback, this gives a number that has changed before any timer or I/O calls back. */
 export function currentTurn(): number {
   if (!isCounting) {
     isCounting = true;
-    setImmediate(() => {
+    process.nextTick(() => {
       isCounting = false;
       turn += 1;
     });

@@ -86,6 +86,11 @@ export function itemAddresses(list: string | undefined, items: readonly unknown[
   return names.map((name) => (list && name && counts.get(name) === 1 ? `${list}[${name}]` : undefined));
 }
 
+export function hasNamesakes(items: readonly unknown[]): boolean {
+  const names = items.length > 1 ? items.flatMap((item) => nameOf(item) ?? []) : [];
+  return new Set(names).size < names.length;
+}
+
 export function namingFieldOf(item: unknown): string | undefined {
   return isObject(item) ? NAMING_FIELDS.find((name) => isTrait(item[name])) : undefined;
 }

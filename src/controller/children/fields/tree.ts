@@ -2,8 +2,9 @@
 // How a value is divided is read from `managedFields`, so no schema is needed.
 import { isObject, type JsonObject, jsonCopy, valueAt } from "../../../base/json.ts";
 import { fromJson, toJson } from "../../../base/json-text.ts";
+import { createMergePatch } from "../../../base/merge-patch.ts";
 import { MultiMap } from "../../../base/multi-map.ts";
-import type { KubeObject, ManagedFields } from "../../../object/metadata.ts";
+import type { KubeObject, ManagedFields, MetadataInput } from "../../../object/metadata.ts";
 import { spareOnesBy } from "./drift.ts";
 import { isDeclaredBy } from "./managers.ts";
 import { fieldAddress, itemAddresses } from "./record.ts";
@@ -37,8 +38,13 @@ export function treeOf(live: KubeObject, manifest: object): Field {
   return divided({ name: "", path: "", address: "", live: writablePartOf(live), declared, holders });
 }
 
-/** What the child would be with the manifest laid over it, and without the `removed` fields. */
-export function mergedValue(field: Field, removed: ReadonlySet<Field>): unknown {
+/** The merge patch that lays the manifest over the child, and takes the `removed` fields away. */
+export function patchWithout(tree: Field, removed: ReadonlySet<Field>, precondition: MetadataInput): object {
+  const changes = createMergePatch(tree.live as JsonObject, mergedValue(tree, removed) as JsonObject);
+  return { ...changes, metadata: { ...(changes?.metadata as object), ...precondition } };
+}
+
+function mergedValue(field: Field, removed: ReadonlySet<Field>): unknown {
   if (!field.parts) return field.declared ?? field.live;
   const parts = field.parts.filter((part) => !removed.has(part));
   if (Array.isArray(field.live)) return parts.map((part) => mergedValue(part, removed));
