@@ -11,6 +11,9 @@ import { digest } from "./ownership.ts";
 
 export type Manifest = JsonObject & { readonly metadata: MetadataInput };
 
+/** The manager whose manifest a cached object was found to hold. The object has that manifest's hash, and never changes. */
+const checkedFor = new WeakMap<KubeObject, string>();
+
 /** The manifest as it will be sent, with a hash of itself under `hashAnnotation`. */
 export function sealed(kind: Kind, manifest: Manifest, hashAnnotation: string): Manifest {
   const plain = isSecret(kind) ? withoutStringData(manifest) : withAccountAlias(kind, manifest);
@@ -45,10 +48,9 @@ export function isUpToDate(
 ): boolean {
   if (live.metadata.annotations?.[hashAnnotation] !== manifest.metadata.annotations?.[hashAnnotation]) return false;
   const secretValues = isSecret(kind) ? Object.entries(manifest.data ?? {}) : [];
-  return (
-    secretValues.every(([key, value]) => isDeepStrictEqual(valueAt(live, ["data", key]), value)) &&
-    stillOwned(manifest, live, manager)
-  );
+  if (!secretValues.every(([key, value]) => isDeepStrictEqual(valueAt(live, ["data", key]), value))) return false;
+  if (checkedFor.get(live) !== manager && stillOwned(manifest, live, manager)) checkedFor.set(live, manager);
+  return checkedFor.get(live) === manager;
 }
 
 /**

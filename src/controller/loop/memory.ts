@@ -58,6 +58,8 @@ export class Memory {
   /** Whether the current run is not its first in this process. */
   hasRunBefore = false;
   #lastRun: string | undefined;
+  /** Whether its last run asked for this one. */
+  isPolling = false;
   #carried: Carried | undefined;
 
   /** Most resources carry nothing, so it is made on first use. */
@@ -101,6 +103,7 @@ export class Memory {
   /** Ends a run. It has no outcome if the resource is gone. */
   end(outcome: Outcome | undefined, now: number): void {
     const wentWell = outcome?.type === "done" || outcome?.type === "waiting";
+    this.isPolling = this.requeueAt !== undefined;
     this.#carried?.endRun(wentWell && this.requeueAt !== undefined ? this.requeueAt - now : undefined);
   }
 }

@@ -35,9 +35,19 @@ export async function admitForCleanup(run: Run): Promise<KubeObject> {
   return deepFreeze(object);
 }
 
-async function admit({ resource, controller, calls }: Run): Promise<Admitted> {
+/** A resource that polls is mostly unchanged. For the others, keeping the result would only cost memory. */
+function parse({ resource, controller, memory }: Run): Admitted {
   const { kind } = controller.definition;
-  const parsed = isResource(kind) ? parseObject(kind, resource) : { object: resource, problems: [] };
+  if (!isResource(kind)) return { object: resource, problems: [] };
+  if (!memory.isPolling) return parseObject(kind, resource);
+  const { uid, resourceVersion } = resource.metadata;
+  return memory.carried.use(`parsed ${uid} ${resourceVersion}`, () => parseObject(kind, resource));
+}
+
+async function admit(run: Run): Promise<Admitted> {
+  const { controller, calls } = run;
+  const { kind } = controller.definition;
+  const parsed = parse(run);
   if (!controller.env.admit || isMetadataOnly(kind) || parsed.problems.some(({ malformed }) => malformed))
     return parsed;
   // Admission must time out before the run does. After a time-out of the run, the status would say that this
