@@ -23,7 +23,7 @@ export interface Program {
 
 interface Contender {
   readonly title: string;
-  /** The goals are about it, so it runs in every round. The others run in the first. */
+  /** The goals are about it, so it runs in every round. The others run in the last. */
   readonly isJudged?: boolean;
   readonly largestSize?: number;
   /** `nodeFlags` are for Trimtab. */

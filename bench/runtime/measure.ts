@@ -27,7 +27,7 @@ export interface Plan {
 
 type Entry = readonly [ContenderName, Program];
 
-/** Calls `save` after each trial. Every row has a figure after the first round, so a run that is cut short still tells. */
+/** Calls `save` after each trial. Every goal has a figure after the first round, so a run that is cut short still tells. */
 export async function measure(plan: Plan, save: (results: Results) => Promise<void>): Promise<Results> {
   if (process.platform !== "linux") throw new Error("The benchmark reads /proc, so it needs Linux.");
   const loadAtStart = loadavg()[0] ?? 0;
@@ -103,7 +103,7 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
       }
       if (empty) await liveOnce(empty, round);
       const sharded = entries.find(([name]) => isTrimtab(name));
-      if (round > 1 || !plan.shards || !sharded || !largest) continue;
+      if (round < plan.rounds || !plan.shards || !sharded || !largest) continue;
       const [contender, program] = sharded;
       const { size } = largest;
       const inShards = async (plane: Plane): Promise<void> => {
@@ -123,9 +123,10 @@ export async function measure(plan: Plan, save: (results: Results) => Promise<vo
 
 /** Each round starts further along the list, so that a machine that drifts favours nobody. */
 function inOrderOf(round: number, rounds: number, all: readonly Entry[]): Entry[] {
-  const entries = all.filter(([name]) => round === 1 || CONTENDERS[name].isJudged);
+  const entries = all.filter(([name]) => CONTENDERS[name].isJudged);
+  const others = round === rounds ? all.filter((entry) => !entries.includes(entry)) : [];
   const first = ((round - 1) * Math.ceil(entries.length / rounds)) % entries.length;
-  return [...entries.slice(first), ...entries.slice(0, first)];
+  return [...entries.slice(first), ...entries.slice(0, first), ...others];
 }
 
 async function setting({ apiServer, etcd }: Binaries): Promise<Pick<Results, "date" | "machine" | "server">> {
