@@ -93,8 +93,7 @@ describe.skipIf(lacks("Go on PATH", "go", "version"))("a command", { concurrent:
     report.assertPassed();
     expect(report.coverage).toMatchObject({ children: ["Deployment", "Service"], remarks: [] });
     expect(report.passed, String(report)).toHaveLength(2);
-    // It knows only rollouts that are under way.
-    expect(String(report)).toContain("readiness was never reached by app-000001 (");
+    expect(String(report)).not.toContain("readiness was never reached");
   });
 
   test("the kopf peer, which watches no child, does not bring one back", async () => {
@@ -103,6 +102,8 @@ describe.skipIf(lacks("Go on PATH", "go", "version"))("a command", { concurrent:
       replay: "drift/app-000001/delete:Service:app-000001",
     });
     expect(report.findings, String(report)).toMatchObject([{ diff: "- Service app-000001" }]);
+    // It writes only the status of a rollout that is under way.
+    expect(String(report)).toContain("readiness was never reached by app-000001 (");
   });
 
   test("one that needs a fixed port takes turns with itself", async () => {
