@@ -1,7 +1,6 @@
 // The CPU that the operator uses to watch over healthy RedisCaches, as a share of what an earlier commit's uses.
 // The earlier operator brings the caches up, and today's takes them over. Stand-ins on loopback are their pods.
 import { randomInt } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -15,6 +14,7 @@ import { kill } from "../src/testing/control-plane/tether.ts";
 import { eventually, startCluster } from "../src/testing.ts";
 import { spawnAsPod } from "./redis-idle/as-pod.ts";
 import { StandIn } from "./redis-idle/stand-in.ts";
+import { cpuSecondsOf } from "./runtime/running.ts";
 
 const BASELINE = process.argv[2] ?? RELEASE;
 const GOAL = 1 / 3;
@@ -23,7 +23,6 @@ const PODS = 3;
 const POLL_SECONDS = 2;
 const WARM_UP_SECONDS = 12;
 const WINDOW_SECONDS = 20;
-const TICKS_PER_SECOND = 100;
 
 type Counts = StandIn["counts"];
 
@@ -87,11 +86,6 @@ async function checkReady(): Promise<string> {
       throw new Error(`${cache.metadata.name} is not Ready: ${JSON.stringify(cache.status)}`);
   }
   return caches.map(({ metadata }) => metadata.resourceVersion).join();
-}
-
-function cpuSecondsOf(pid: number | undefined): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
 }
 
 async function measure(bundle: string, prepare?: () => Promise<void>): Promise<Window> {

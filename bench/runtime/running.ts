@@ -21,6 +21,12 @@ interface RunOptions {
   readonly onLine?: (line: string) => void;
 }
 
+/** User and system time of all its threads. */
+export function cpuSecondsOf(pid: number | undefined): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
+  return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+}
+
 export class Running {
   readonly startedAt = performance.now();
   /** When its caches were full. */
@@ -74,10 +80,8 @@ export class Running {
     return this.#child.pid;
   }
 
-  /** User and system time of all its threads. */
   cpuSeconds(): number {
-    const fields = readFileSync(`/proc/${this.pid}/stat`, "utf8").split(") ")[1]?.split(" ") ?? [];
-    return (Number(fields[11]) + Number(fields[12])) / TICKS_PER_SECOND;
+    return cpuSecondsOf(this.pid);
   }
 
   peakMiB(): number {
