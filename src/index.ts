@@ -17,6 +17,11 @@ export type {
 } from "./client/client.ts";
 export { createClient } from "./client/create-client.ts";
 export { ApiError, ConnectionError } from "./client/errors.ts";
+export {
+  type AppliedCertificate,
+  applyCertificate,
+  type CertificateOptions,
+} from "./controller/certificates/apply-certificate.ts";
 export type { ApplyOptions, ClusterContext, Context, PlanContext, StatusOf } from "./controller/context.ts";
 export {
   type Controller,

@@ -5,14 +5,20 @@ import type { Plugin } from "esbuild";
 
 const SELF_SIGNED = fileURLToPath(new URL("../../operator/metrics/self-signed.js", import.meta.url));
 
-/** A quarter of a small bundle, and only for making the certificates of webhooks. */
+/**
+ * The library that makes certificates is a quarter of a small bundle. Every operator holds the code that would make them
+ * for webhooks and metrics, so that is cut off from it. Then only a call of `applyCertificate` brings it in.
+ */
 export const noCertificateLibrary: Plugin = {
   name: "no-certificate-library",
   setup(build): void {
-    const user = fileURLToPath(new URL("../../base/certificates.js", import.meta.url));
-    build.onResolve({ filter: /^(@peculiar\/x509|reflect-metadata\/lite)$/ }, ({ path, importer }) =>
-      importer === user ? { path, external: true } : undefined,
+    const users = [SELF_SIGNED, fileURLToPath(new URL("../../webhook/certificates/self-signed.js", import.meta.url))];
+    build.onResolve({ filter: /base\/certificates\.js$/ }, ({ path, importer }) =>
+      users.includes(importer) ? { path, namespace: "no-certificates" } : undefined,
     );
+    build.onLoad({ filter: /./, namespace: "no-certificates" }, () => ({
+      contents: "export let createAuthority, createServingCertificate;",
+    }));
   },
 };
 

@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
-import { type CertificateSource, type Credentials, checkedPair } from "./source.ts";
+import { checkedPair } from "../../base/tls/chain.ts";
+import type { CertificateSource, Credentials } from "./source.ts";
 
 export function holdsCertificate(folder: string): boolean {
   return existsSync(join(folder, "tls.crt"));

@@ -6,10 +6,12 @@
 import { X509Certificate } from "node:crypto";
 import { type Certificate, createAuthority, createServingCertificate } from "../../base/certificates.ts";
 import type { Clock } from "../../base/clock.ts";
+import { expiryOf, hostsOf, isUsable, leadsTo, unexpiredIn } from "../../base/tls/chain.ts";
+import { certificatesIn } from "../../base/tls/trust.ts";
 import type { Client } from "../../client/client.ts";
 import { Secret } from "../../kinds/core.ts";
 import type { ObjectKey } from "../../object/metadata.ts";
-import { type CertificateSource, type Credentials, checkedPair, expiryOf } from "./source.ts";
+import type { CertificateSource, Credentials } from "./source.ts";
 
 /** How long every API server is given to learn of a bundle, at most. */
 const LONGEST_SETTLING_MS = 60_000;
@@ -43,7 +45,7 @@ export class SharedCertificate implements CertificateSource {
     const secret = await client.get(Secret, key);
     const stored = stateOf(secret);
     // What was deleted or damaged is put back, since other replicas still serve it.
-    const remembered = this.#last && usable(this.#last.serving) && this.#last;
+    const remembered = this.#last && isUsable(this.#last.serving) && this.#last;
     const state = stored
       ? await this.#advance(stored, trusted)
       : remembered || (await this.#issue(this.#options.hosts));
@@ -87,8 +89,7 @@ function stateOf(secret: Secret | undefined): State | undefined {
   const [serving, next] = ["tls", "next"]
     .map((name) => ({ cert: text(`${name}.crt`), key: text(`${name}.key`) }))
     .filter(
-      (pair) =>
-        usable(pair) && authoritiesIn(bundle).some(({ publicKey }) => new X509Certificate(pair.cert).verify(publicKey)),
+      (pair) => isUsable(pair) && certificatesIn(bundle).some((authority) => leadsTo(pair.cert, authority, Date.now())),
     );
   return serving && { serving, next, bundle };
 }
@@ -105,35 +106,7 @@ function dataOf({ serving, next, bundle }: State): Record<string, string> {
   return Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text).toString("base64")]));
 }
 
-function usable(pair: Certificate): boolean {
-  try {
-    checkedPair(pair);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function authoritiesIn(bundle: string): X509Certificate[] {
-  return bundle.split(/(?=-----BEGIN )/).flatMap((pem) => {
-    try {
-      return [new X509Certificate(pem)];
-    } catch {
-      return [];
-    }
-  });
-}
-
 function unexpired(bundle: string): string {
-  const all = authoritiesIn(bundle);
-  const kept = all.filter((authority) => expiryOf(authority) > Date.now());
-  return kept.length === all.length ? bundle : kept.join("");
-}
-
-/** An IPv6 address is spelled out in a certificate, and short in a URL. */
-function hostsOf({ subjectAltName = "" }: X509Certificate): string[] {
-  return subjectAltName
-    .split(", ")
-    .map((name) => name.slice(name.indexOf(":") + 1))
-    .map((host) => (host.includes(":") ? new URL(`https://[${host}]`).hostname.slice(1, -1) : host));
+  const kept = unexpiredIn(bundle, Date.now());
+  return kept.length === certificatesIn(bundle).length ? bundle : kept.join("");
 }

@@ -1,0 +1,45 @@
+// A certificate that a user supplies is checked before any server sees it.
+import { createPrivateKey, type KeyObject } from "node:crypto";
+import { createSecureContext } from "node:tls";
+import { checkedPair, leadsTo, unexpiredIn } from "../../base/tls/chain.ts";
+import { checkName } from "../../base/tls/identity.ts";
+import { certificatesIn } from "../../base/tls/trust.ts";
+import type { Secret } from "../../kinds/core.ts";
+import { secretValue } from "../../kinds/values.ts";
+import { pemOf } from "./authority.ts";
+import type { Trusted } from "./publication.ts";
+
+const SERVER_AUTH = "1.3.6.1.5.5.7.3.1";
+
+/** Throws an error that completes "The Secret cannot be used, because", and holds nothing of the key. */
+export function suppliedIn(secret: Secret, hosts: readonly string[], now: number): Trusted {
+  const text = (name: string): string => secretValue(secret, name) ?? "";
+  const chain = certificatesIn(text("tls.crt"));
+  if (chain.length === 0) throw new Error("its tls.crt holds no certificate in PEM format");
+  const served = { cert: pemOf(chain), key: `${keyIn(text("tls.key")).export({ type: "pkcs8", format: "pem" })}` };
+  const leaf = checkedPair(served, now);
+  if (Date.parse(leaf.validFrom) > now) throw new Error(`the certificate is not valid until ${leaf.validFrom}`);
+  if (leaf.keyUsage && !leaf.keyUsage.includes(SERVER_AUTH)) throw new Error("the certificate is not for a server");
+  for (const host of hosts) {
+    const mismatch = checkName(host, leaf.toLegacyObject());
+    if (mismatch) throw mismatch;
+  }
+  // OpenSSL refuses a short key or a weak signature only when it is to serve them.
+  createSecureContext({ ...served, ciphers: "DEFAULT@SECLEVEL=2" });
+
+  const authorities = unexpiredIn(text("ca.crt"), now);
+  // Clients that use OpenSSL follow a chain to its root, and not only to the first certificate that they trust.
+  const roots = authorities.filter((authority) => authority.verify(authority.publicKey));
+  if (roots.length === 0) throw new Error("its ca.crt holds no unexpired root certificate in PEM format");
+  if (!roots.some((root) => leadsTo(served.cert + pemOf(authorities), root, now)))
+    throw new Error("the certificate does not lead to a root in ca.crt. Put any intermediate ones after it in tls.crt");
+  return { served, authorities };
+}
+
+function keyIn(text: string): KeyObject {
+  try {
+    return createPrivateKey(text);
+  } catch {
+    throw new Error("its tls.key holds no unencrypted private key in PEM format");
+  }
+}
