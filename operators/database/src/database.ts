@@ -58,8 +58,20 @@ const restoreFrom = rule(
     path: s3Path.optional().describe("In the cluster: one backup, or a Database's folder of them for its newest."),
     credentialsSecret: k8s.objectName().optional().describe("For that path, if not backup.credentialsSecret."),
     snapshot: z.string().min(1).max(255).optional().describe("On RDS: a snapshot of a Database in this namespace."),
+    database: k8s
+      .serviceName()
+      .optional()
+      .describe("On RDS: a Database of this namespace, which may be deleted, as of time or else its latest moment."),
+    time: z.iso
+      .datetime({ offset: true })
+      .optional()
+      .describe("The moment to restore, with its offset, as in 2030-01-31T09:30:00Z. It goes with path or database."),
   }),
-  { rule: "has(self.path) != has(self.snapshot)", message: "needs either path or snapshot" },
+  {
+    rule: "[has(self.path), has(self.snapshot), has(self.database)].exists_one(given, given)",
+    message: "needs one of path, snapshot and database",
+  },
+  { rule: "!has(self.time) || !has(self.snapshot)", message: "time goes with path or database, not with snapshot" },
 );
 
 const rds = z.object({
@@ -161,6 +173,12 @@ export const Database = defineResource({
     storageUsed: z.string().describe("The size of the tables and indexes, as the server reports it."),
     lastBackup: z.iso.datetime().describe("The time of the data in the newest complete backup."),
     lastBackupLocation: z.string().describe("That backup's path or snapshot, for restoreFrom."),
+    recoveryWindow: z
+      .object({
+        from: z.iso.datetime().describe("The earliest moment."),
+        to: z.iso.datetime().describe("The latest moment that is known to be stored."),
+      })
+      .describe("The moments that restoreFrom.time can name."),
     lastMigration: z.string().describe("The last file of spec.migrations that has run."),
     users: z
       .array(

@@ -78,7 +78,9 @@ test.for<[object, string]>([
   [{ backup: { interval: "30m" } }, "spec.backup.interval"],
   [{ backup: { retentionDays: 31 } }, "spec.backup.retentionDays"],
   [{ backup: { storagePath: "/backups" } }, "spec.backup.storagePath"],
-  [{ restoreFrom: {} }, "either path or snapshot"],
+  [{ restoreFrom: {} }, "one of path, snapshot and database"],
+  [{ restoreFrom: { snapshot: "a", time: "2030-01-31T09:30:00Z" } }, "not with snapshot"],
+  [{ restoreFrom: { database: "a", time: "2030-01-31 09:30" } }, "restoreFrom.time"],
 ])("the API server refuses %j", async ([spec, message]) => {
   await expect(create(spec)).rejects.toThrow(message);
 });

@@ -217,10 +217,25 @@ spec:
                       minLength: 1
                       maxLength: 255
                       description: "On RDS: a snapshot of a Database in this namespace."
+                    database:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z]([\-a-z0-9]*[a-z0-9])?$
+                      description: "On RDS: a Database of this namespace, which may be deleted, as of time or else its latest moment."
+                    time:
+                      type: string
+                      format: date-time
+                      maxLength: 4096
+                      allOf:
+                        - minItems: 1
+                          maxItems: 0
+                      description: The moment to restore, with its offset, as in 2030-01-31T09:30:00Z. It goes with path or database.
                   description: A backup to start from. It is never restored over existing data.
                   x-kubernetes-validations:
-                    - rule: has(self.path) != has(self.snapshot)
-                      message: needs either path or snapshot
+                    - rule: "[has(self.path), has(self.snapshot), has(self.database)].exists_one(given, given)"
+                      message: needs one of path, snapshot and database
+                    - rule: "!has(self.time) || !has(self.snapshot)"
+                      message: time goes with path or database, not with snapshot
                 deletionPolicy:
                   type: string
                   enum:
@@ -1196,6 +1211,29 @@ spec:
                 lastBackupLocation:
                   type: string
                   description: That backup's path or snapshot, for restoreFrom.
+                recoveryWindow:
+                  type: object
+                  required:
+                    - from
+                    - to
+                  properties:
+                    from:
+                      type: string
+                      format: date-time
+                      pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                      allOf:
+                        - minItems: 1
+                          maxItems: 0
+                      description: The earliest moment.
+                    to:
+                      type: string
+                      format: date-time
+                      pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                      allOf:
+                        - minItems: 1
+                          maxItems: 0
+                      description: The latest moment that is known to be stored.
+                  description: The moments that restoreFrom.time can name.
                 lastMigration:
                   type: string
                   description: The last file of spec.migrations that has run.
