@@ -242,7 +242,7 @@ export class OperatorProcess {
       client: new Client(this.#backend, { namespace: this.#namespace, fieldManager: this.#definition.name }),
       namespace: this.#namespace,
       log: this.#log,
-      metrics: metricsIn(this.registry),
+      metrics: metricsIn(this.registry, this.#clock),
       signal: life.stopping,
       healthCheck: (name, check) => void this.#healthChecks.set(name, check),
       readyCheck: (name, check) => void this.#readyChecks.set(name, check),

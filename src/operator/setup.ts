@@ -1,7 +1,9 @@
 import { Counter, Gauge, Histogram, type Registry } from "prom-client";
+import type { Clock } from "../base/clock.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Client } from "../client/client.ts";
 import type { PlanContext } from "../controller/context.ts";
+import { type Observations, type ObservedOptions, observedIn } from "./metrics/observed.ts";
 
 type Labels<Label extends string> = Readonly<Record<Label, string>>;
 
@@ -30,6 +32,8 @@ export interface Metrics {
   histogram<const Label extends string = never>(
     options: MetricOptions<Label> & { readonly buckets?: readonly number[] },
   ): Metric<Label> & { observe(labels: Labels<Label>, value: number): void };
+  /** Gauges of what was last seen of each resource. What could not be seen is absent, and never stale. */
+  observed<Seen>(options: ObservedOptions<Seen>): Observations<Seen>;
 }
 
 /** Passes unless it throws or returns `false`. */
@@ -59,7 +63,7 @@ export interface SetupContext<Flags = unknown> {
   onStop(close: () => unknown): void;
 }
 
-export function metricsIn(registry: Registry): Metrics {
+export function metricsIn(registry: Registry, clock: Clock): Metrics {
   const config = ({ name, help, labels = [] }: MetricOptions<string>): ConstructorParameters<typeof Counter>[0] => ({
     name,
     help,
@@ -71,5 +75,6 @@ export function metricsIn(registry: Registry): Metrics {
     gauge: (options) => new Gauge({ ...config(options), collect: undefined }),
     histogram: ({ buckets, ...options }) =>
       new Histogram({ ...config(options), collect: undefined, ...(buckets && { buckets: [...buckets] }) }),
+    observed: (options) => observedIn(registry, clock, options),
   };
 }

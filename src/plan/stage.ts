@@ -1,7 +1,7 @@
 // An operator that is set up for a plan: its `setup` has run, and its controllers face planned clusters. It has no
 // Lease, webhook server, probes or queue, and its tasks and sources do not run.
 import { Registry } from "prom-client";
-import { systemClock as clock } from "../base/clock.ts";
+import { systemClock as clock, systemClock } from "../base/clock.ts";
 import { messageOf, UsageError } from "../base/errors.ts";
 import { silentLogger as log } from "../base/logger.ts";
 import { Caches } from "../cache/caches.ts";
@@ -103,7 +103,7 @@ async function runSetup(options: StageOptions, home: PlannedCluster, tasks: stri
     client: new Client(home, { namespace, fieldManager: operator.name }),
     namespace,
     log,
-    metrics: metricsIn(new Registry()),
+    metrics: metricsIn(new Registry(), systemClock),
     signal,
     plan,
     healthCheck: ignore,

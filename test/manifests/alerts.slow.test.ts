@@ -1,12 +1,9 @@
 // The generated alerts, under promtool's checks and its unit tests. A sample in these series stands for a minute.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { defineOperator } from "trimtab";
-import { expect, type TestContext, test } from "vitest";
+import { expect, test } from "vitest";
 import { installFor } from "../../src/manifests/install.ts";
-import { run } from "../../src/testing/control-plane/run.ts";
-import { scratchFolder } from "../support/rendering.ts";
-import { lacksTools, tool } from "../support/tools.ts";
+import { firingChecks, promtool } from "../support/alerts.ts";
+import { lacksTools } from "../support/tools.ts";
 
 const JOB = "web-controller-manager-metrics-service";
 const DAY = 86_400;
@@ -110,16 +107,6 @@ const CASES: [string, Series[], Record<number, string[]>][] = [
   ["the operator's own alert", [leader({ 'backup_age_seconds{name="a"}': steady(2 * DAY) })], { 6: ["BackupIsLate"] }],
 ];
 
-async function promtool(t: TestContext, args: string[], tests?: object[], every = "1m") {
-  const folder = scratchFolder(t);
-  writeFileSync(join(folder, "rules.yaml"), JSON.stringify(rules));
-  writeFileSync(
-    join(folder, "tests.yaml"),
-    JSON.stringify({ rule_files: ["rules.yaml"], evaluation_interval: every, tests }),
-  );
-  return run(await tool("promtool"), [...args, join(folder, tests ? "tests.yaml" : "rules.yaml")]);
-}
-
 function inputOf(replicas: Series[]) {
   // Another operator, which is in every kind of trouble, must make no difference.
   const other = leader({ [TOTAL]: rising(1), [ERRORS]: rising(1), [DEPTH]: rising(1), [FIGHTS]: rising(1) });
@@ -132,19 +119,14 @@ function inputOf(replicas: Series[]) {
 const withoutPromtool = lacksTools("promtool");
 
 test.skipIf(withoutPromtool)("promtool finds no fault in the rules", async (t) => {
-  expect(await promtool(t, ["check", "rules", "--lint-fatal"])).toContain("SUCCESS: 9 rules found");
+  expect(await promtool(t, rules)).toContain("SUCCESS: 9 rules found");
 });
 
 test.skipIf(withoutPromtool).for(CASES)("%s", async ([, replicas, firing], t) => {
-  const checks = Object.entries(firing).map(([minute, alerts]) => ({
-    expr: 'count by (alertname) (ALERTS{alertstate="firing"})',
-    eval_time: `${minute}m`,
-    exp_samples: alerts.map((name) => ({ labels: `{alertname="${name}"}`, value: 1 })),
-  }));
-  const tests = [{ interval: "1m", input_series: inputOf(replicas), promql_expr_test: checks }];
+  const tests = [{ interval: "1m", input_series: inputOf(replicas), promql_expr_test: firingChecks(firing) }];
   // A whole day, minute by minute, would take seconds.
   const every = Object.keys(firing).some((minute) => Number(minute) > 1000) ? "10m" : "1m";
-  expect(await promtool(t, ["test", "rules"], tests, every)).toContain("SUCCESS");
+  expect(await promtool(t, rules, tests, every)).toContain("SUCCESS");
 });
 
 test.skipIf(withoutPromtool)("an alert names the shard that has no leader", async (t) => {
@@ -155,7 +137,7 @@ test.skipIf(withoutPromtool)("an alert names the shard that has no leader", asyn
   };
   const checks = [{ eval_time: "6m", alertname: "OperatorHasNoLeader", exp_alerts: [alert] }];
   const tests = [{ interval: "1m", input_series: inputOf([standby({}, "a=b")]), alert_rule_test: checks }];
-  expect(await promtool(t, ["test", "rules"], tests)).toContain("SUCCESS");
+  expect(await promtool(t, rules, tests)).toContain("SUCCESS");
 });
 
 test("every alert fires in some case", () => {

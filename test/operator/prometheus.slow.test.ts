@@ -60,12 +60,14 @@ async function mountCertificate(folder: string, host: string, daysOld = 0) {
 }
 
 /** What the Prometheus Operator makes of a monitor's endpoint. Each Secret is a folder in `secrets`. */
-function scrapeConfigOf({ scheme, path, authorization, tlsConfig }, secrets: string, url: string, labels: object) {
+function scrapeConfigOf(endpoint, secrets: string, url: string, labels: object) {
+  const { scheme, path, honorLabels, authorization, tlsConfig } = endpoint;
   const fileOf = ({ name, key }) => join(secrets, name, key);
   return {
     job_name: JSON.stringify(labels),
     scheme,
     metrics_path: path,
+    honor_labels: honorLabels,
     authorization: authorization && { type: authorization.type, credentials_file: fileOf(authorization.credentials) },
     tls_config: {
       insecure_skip_verify: tlsConfig.insecureSkipVerify,

@@ -62,7 +62,8 @@ export function serviceMonitorFor(operator: Named, { namespace, metricsSecure, c
       metadata: { name: `${manager}-metrics-monitor`, namespace, labels },
       spec: {
         selector: { matchLabels: { ...labels, ...METRICS } },
-        endpoints: [{ port: "metrics", path: "/metrics", ...security }],
+        // Or a resource's `namespace` would be renamed, and its alerts would name the operator's.
+        endpoints: [{ port: "metrics", path: "/metrics", honorLabels: true, ...security }],
       },
     });
   if (!metricsSecure) return [monitor({})];
