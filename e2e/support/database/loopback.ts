@@ -109,7 +109,8 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
     const child = spawnTethered(...ENGINES[engine].serve(join(folder, "data"), port), {
       stdio: ["ignore", "ignore", "ignore"],
     });
-    const job = { DB_HOST: HOST, DB_PORT: port, DB_NAME: databaseName, DB_PASSWORD: PASSWORD };
+    const libpq = { PGHOST: HOST, PGPORT: port, PGUSER: ADMIN_USER, PGPASSWORD: PASSWORD };
+    const job = { ...libpq, DB_HOST: HOST, DB_PORT: port, DB_NAME: databaseName, DB_PASSWORD: PASSWORD };
     const envOf = (user: string, database: string) => ({
       ...{
         PGHOST: HOST,

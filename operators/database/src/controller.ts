@@ -13,7 +13,7 @@ import {
 } from "trimtab/kinds";
 import { syncConnections } from "./connections.ts";
 import { syncContents } from "./contents.ts";
-import { adminPasswordOf, deleteAdminSecret } from "./credentials.ts";
+import { adminPasswordOf, deleteKeptSecrets } from "./credentials.ts";
 import { Database, type ProviderName } from "./database.ts";
 import { SETTLED, WRITABLE } from "./in-cluster/names.ts";
 import { retainVolumes } from "./in-cluster/retained-volumes.ts";
@@ -22,6 +22,7 @@ import { isNamespaceTerminating, NamespaceMetadata } from "./namespace.ts";
 import type { Provider, Run } from "./provider.ts";
 import { providerOf, settleProvider } from "./provider-choice.ts";
 import { reportBackups, reportInstance } from "./report.ts";
+import { applyServerCertificate } from "./tls/certificate.ts";
 import { publish, readUsers } from "./users.ts";
 
 interface Deps {
@@ -84,7 +85,7 @@ export const databases = defineController(Database, {
     if (!name) return;
     const outcome = await deps.providers[name].delete(run);
     if (typeof outcome === "object") return ctx.waiting(outcome.reason, outcome.message);
-    if (outcome === "gone") await deleteAdminSecret(run);
+    if (outcome === "gone") await deleteKeptSecrets(run);
   },
 
   // An error that is retried says nothing about the server, so it leaves the phase as it is.
@@ -113,6 +114,8 @@ async function protect(run: Run): Promise<Result> {
     run.ctx.log.warn("The namespace is terminating, so this protected Database goes without its deletionPolicy.");
     return;
   }
+  // The server goes on serving, for however long this lasts.
+  if (providerOf(run.database) === "in-cluster") await applyServerCertificate(run);
   // Nothing tells of the namespace's deletion.
   run.ctx.requeueAfter("30s");
   return run.ctx.waiting("DeletionProtected", "Nothing is deleted until spec.deletionProtection is set to false.");

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { Secret, secretValue } from "trimtab/kinds";
 import { ADMIN_USER, adminSecretOf, labelsOf } from "./names.ts";
 import type { Run } from "./provider.ts";
+import { tlsSecretOf } from "./tls/names.ts";
 
 /** Generated once, and kept for as long as any data that it opens. */
 export async function adminPasswordOf({ database, ctx }: Run): Promise<string> {
@@ -13,8 +14,8 @@ export async function adminPasswordOf({ database, ctx }: Run): Promise<string> {
 }
 
 /** Goes by the labels, as a Secret of the user's may have the name. */
-export async function deleteAdminSecret({ database, ctx }: Run): Promise<void> {
-  const secrets = await ctx.list(Secret, { labels: labelsOf(database) });
-  const secret = secrets.find(({ metadata }) => metadata.name === adminSecretOf(database));
-  if (secret) await ctx.delete(Secret, secret);
+export async function deleteKeptSecrets({ database, ctx }: Run): Promise<void> {
+  const names = [adminSecretOf(database), tlsSecretOf(database), `${tlsSecretOf(database)}-ca`];
+  for (const secret of await ctx.list(Secret, { labels: labelsOf(database) }))
+    if (names.includes(secret.metadata.name)) await ctx.delete(Secret, secret);
 }

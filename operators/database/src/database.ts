@@ -1,6 +1,7 @@
 import { defineResource, immutable, listMap, type ObjectOf, rule, strictOnWrite, z } from "trimtab";
 import * as k8s from "trimtab/kinds";
 import { replication } from "./in-cluster/replication-record.ts";
+import { tls } from "./tls/schema.ts";
 
 export const providerName = z.enum(["in-cluster", "aws-rds"]);
 
@@ -108,6 +109,7 @@ const fields = z.object({
     .default(true)
     .describe("Three PostgreSQL pods with failover, or Multi-AZ on RDS. MySQL in the cluster stays one pod."),
   users: listMap(z.array(user).max(50), ["username"]).optional().describe("Who may log in."),
+  tls: tls.optional().describe("In the cluster: the certificate, and whether clients must use TLS."),
   backup: backup.prefault({}).describe("Dumps in S3-compatible storage, or snapshots on RDS."),
   provider: immutable(providerName, { fromCreation: true })
     .optional()
@@ -143,6 +145,10 @@ const fields = z.object({
 
 const spec = rule(
   fields,
+  {
+    rule: "!has(self.tls) || !has(self.provider) || self.provider != 'aws-rds'",
+    message: "tls does not apply on RDS, where AWS issues the certificate and rds.parameterGroup can refuse plaintext",
+  },
   {
     rule: "self.engine != 'mysql' || !has(self.users) || self.users.all(user, size(user.username) <= 32)",
     message: "MySQL allows a username of at most 32 characters",

@@ -54,6 +54,8 @@ export interface Route extends Address {
 export interface Endpoint extends Address {
   /** Present when clients are to use TLS: the authorities that sign the server's certificate, as PEM. */
   readonly ca?: string;
+  /** The URLs that do not ask for TLS all the same. */
+  readonly plainUrls?: readonly ("url" | "jdbcUrl" | "nodeUrl")[];
 }
 
 /** A database server, as observed. */

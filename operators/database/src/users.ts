@@ -76,13 +76,14 @@ export function userSecretOf({ metadata }: Database, username: string): string {
 /** Without an account, the URL has placeholders that Kubernetes can fill in. */
 export function connectionOf(
   { spec }: Database,
-  { host, port, ca }: Endpoint,
+  { host, port, ca, plainUrls = [] }: Endpoint,
   account?: Account,
 ): Record<string, string> {
   const scheme = spec.engine === "postgres" ? "postgresql" : "mysql";
   const place = `${host}:${port}/${encode(spec.databaseName)}`;
   const login = account ? `${encode(account.username)}:${encode(account.password)}` : "$(USERNAME):$(PASSWORD)";
-  const queries = ca ? TLS_QUERIES[spec.engine] : { url: "", jdbcUrl: "", nodeUrl: "" };
+  const plain = Object.fromEntries(plainUrls.map((key) => [key, ""]));
+  const queries = ca ? { ...TLS_QUERIES[spec.engine], ...plain } : { url: "", jdbcUrl: "", nodeUrl: "" };
   return {
     host,
     port: String(port),
@@ -107,14 +108,17 @@ export async function publish(
   ctx.retain(ConfigMap, authorities);
   for (const { username } of database.spec.users ?? []) ctx.retain(Secret, userSecretOf(database, username));
   if (!endpoint) return;
+  const { ca } = endpoint;
+  // With envFrom, AWS's global bundle is longer than Linux allows a variable to be.
+  const isApart = ctx.status.provider === "aws-rds";
   const apply = (name: string, account?: Account): Promise<unknown> => {
     const metadata = { name, labels: labelsOf(database) };
-    return ctx.apply(Secret, { metadata, stringData: connectionOf(database, endpoint, account) }, KEEP);
+    const stringData = { ...connectionOf(database, endpoint, account), ...(!isApart && ca && { "ca.crt": ca }) };
+    return ctx.apply(Secret, { metadata, stringData }, KEEP);
   };
-  // Not a key of the Secrets: with envFrom, AWS's global bundle is longer than Linux allows a variable to be.
-  if (endpoint.ca) {
+  if (isApart && ca) {
     const metadata = { name: authorities, labels: labelsOf(database) };
-    await ctx.apply(ConfigMap, { metadata, data: { "ca.crt": endpoint.ca } }, KEEP);
+    await ctx.apply(ConfigMap, { metadata, data: { "ca.crt": ca } }, KEEP);
   }
   await apply(shared);
   for (const account of working) await apply(userSecretOf(database, account.username), account);

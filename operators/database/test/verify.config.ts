@@ -56,6 +56,8 @@ export default {
     "spec.version": ["16.9"],
     "spec.storageGB": [1],
     "spec.users": [[app, { username: "reader", passwordSecret: "app" }]],
+    // It would need a certificate for each scenario's namespace.
+    "spec.tls.secretName": [],
     "spec.imageRepository": ["docker.io/library/postgres"],
     "spec.imagePullSecrets": [[{ name: "registry" }]],
     "spec.nodeSelector": [{ "kubernetes.io/os": "linux" }],

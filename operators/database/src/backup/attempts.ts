@@ -8,6 +8,7 @@ import type { BackupImage } from "./image.ts";
 import { JOB_OWNER_LABEL, jobSpecOf, SERIES_LABEL } from "./job.ts";
 import { type Attempt, retryTime, type Ticket, troubleOf } from "./plan.ts";
 import { progressOf } from "./progress.ts";
+import { serverAccessOf } from "./server-access.ts";
 import type { Task } from "./task.ts";
 
 const TICKET_ANNOTATION = "db.example.com/attempt";
@@ -56,8 +57,9 @@ async function lastWarning({ ctx }: Run, { metadata }: Job | Pod): Promise<strin
 export async function advance(run: Run, order: Order, latest: Found | undefined, due = 0): Promise<void> {
   const { database, ctx } = run;
   const { series, secret, request } = order;
-  const ids = await idsForNewPods(run);
-  const jobAt = (time: string): ReturnType<typeof jobSpecOf> => jobSpecOf(database, order, order.taskAt(time), ids);
+  const [ids, access] = [await idsForNewPods(run), await serverAccessOf(run)];
+  const jobAt = (time: string): ReturnType<typeof jobSpecOf> =>
+    jobSpecOf(database, order, order.taskAt(time), ids, access);
   const inputs = hash("sha256", JSON.stringify([jobAt(""), secret.metadata.resourceVersion, request])).slice(0, 16);
   const failed = latest?.progress.is === "done" ? undefined : latest;
   const wait = (failed ? retryTime(failed, inputs) : due) - Date.now();

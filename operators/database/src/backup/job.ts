@@ -2,12 +2,12 @@
 import type { InputOf } from "trimtab";
 import { escapeVariables, type Job, type PodIds, type Secret } from "trimtab/kinds";
 import type { Database } from "../database.ts";
-import { hostOf } from "../in-cluster/names.ts";
 import { CONTAINER_SECURITY, imageOf, placementOf, podSecurityOf } from "../in-cluster/pod.ts";
-import { adminSecretOf, labelsOf, PORTS } from "../names.ts";
+import { labelsOf } from "../names.ts";
 import { STORE_KEYS } from "./access.ts";
 import type { BackupImage } from "./image.ts";
 import { engineScript } from "./scripts.ts";
+import type { ServerAccess } from "./server-access.ts";
 import { TASK_VARIABLE, type Task } from "./task.ts";
 
 /** The Database's uid. */
@@ -22,11 +22,12 @@ export function jobSpecOf(
   { series, image, secret }: { readonly series: string; readonly image: BackupImage; readonly secret: Secret },
   task: Task,
   ids: PodIds,
+  access: ServerAccess,
 ): NonNullable<InputOf<typeof Job>["spec"]> {
   const { metadata, spec } = database;
   const common = {
     workingDir: SHARED,
-    volumeMounts: [{ name: "shared", mountPath: SHARED }],
+    volumeMounts: [{ name: "shared", mountPath: SHARED }, ...access.volumeMounts],
     securityContext: CONTAINER_SECURITY,
     terminationMessagePolicy: "FallbackToLogsOnError",
   } as const;
@@ -36,12 +37,7 @@ export function jobSpecOf(
     limits: { cpu: "1", memory },
   });
   const dumpMemory = { small: "1Gi", medium: "2Gi", large: "8Gi" }[spec.instanceSize];
-  const server = [
-    { name: "DB_HOST", value: hostOf(database) },
-    { name: "DB_PORT", value: String(PORTS[spec.engine]) },
-    { name: "DB_NAME", value: escapeVariables(spec.databaseName) },
-    { name: "DB_PASSWORD", valueFrom: { secretKeyRef: { name: adminSecretOf(database), key: "password" } } },
-  ];
+  const server = [...access.env, { name: "DB_NAME", value: escapeVariables(spec.databaseName) }];
   const storeDumps = spec.engine === "mysql" && task.do !== "restore";
   const engine = {
     ...common,
@@ -81,7 +77,7 @@ export function jobSpecOf(
         terminationGracePeriodSeconds: 5,
         securityContext: podSecurityOf(ids),
         containers: [engine, store],
-        volumes: [{ name: "shared", emptyDir: {} }],
+        volumes: [{ name: "shared", emptyDir: {} }, ...access.volumes],
       },
     },
   };

@@ -8,8 +8,7 @@ import { DUMPED, PIPE, type Task } from "./task.ts";
 /** Each engine defines the functions that the steps below call. `ask` runs its input outside the database. */
 const FUNCTIONS: Readonly<Record<Engine, string>> = {
   postgres: `
-export PGHOST="$DB_HOST" PGPORT="$DB_PORT" PGUSER=${ADMIN_USER} PGPASSWORD="$DB_PASSWORD" PGDATABASE="$DB_NAME"
-export PGCONNECT_TIMEOUT=30 PGCLIENTENCODING=UTF8
+export PGDATABASE="$DB_NAME" PGCONNECT_TIMEOUT=30 PGCLIENTENCODING=UTF8
 export PGOPTIONS='-c search_path=pg_catalog -c statement_timeout=0 -c idle_in_transaction_session_timeout=0'
 sql() { psql --no-psqlrc --no-password -qAt --set=ON_ERROR_STOP=1 --set=VERBOSITY=terse "$@"; }
 ask() { sql --dbname=postgres --set=name="$DB_NAME"; }
@@ -37,6 +36,7 @@ load() { ask >/dev/null; }`,
 export MYSQL_PWD="$DB_PASSWORD"
 ask() {
   mysql --no-defaults --protocol=tcp --host="$DB_HOST" --port="$DB_PORT" --user=${ADMIN_USER} --get-server-public-key \\
+    \${DB_CA_FILE:+--ssl-mode=VERIFY_IDENTITY --ssl-ca="$DB_CA_FILE"} \\
     --default-character-set=utf8mb4 --max-allowed-packet=1G --connect-timeout=30 \\
     --batch --raw --skip-column-names --binary-mode "$@"
 }

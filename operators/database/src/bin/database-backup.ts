@@ -1,5 +1,5 @@
 // The store container of a backup or restore Job. Its last words, in the file that the argument names, go to the operator.
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { parsePath } from "../backup/layout.ts";
 import { download } from "../backup/program/download.ts";
@@ -28,6 +28,7 @@ async function* dumpOf({ engine, databaseName }: Dump, pipe: Readable): AsyncGen
     host: setting("DB_HOST"),
     port: Number(setting("DB_PORT")),
     password: process.env.DB_PASSWORD ?? "",
+    ca: setting("DB_CA_FILE") ? readFileSync(setting("DB_CA_FILE"), "utf8") : undefined,
   };
   yield* dumpMysql(access, databaseName, (views) => {
     if (views.length > 0) remarks.push(`${VIEWS_LEFT_OUT}: ${listOf(views)}. Mend or drop them.`);

@@ -2,6 +2,7 @@ import { ConfigMap, PodDisruptionBudget, Service, StatefulSet } from "trimtab/ki
 import { labelsOf, PORTS } from "../names.ts";
 import { idsForNewPods, NOBODY } from "../namespace.ts";
 import type { Run } from "../provider.ts";
+import type { Tls } from "../tls/sync.ts";
 import { ROLE_LABEL, serverConfigOf, serverLabelsOf } from "./names.ts";
 import { templateOf } from "./pod.ts";
 import { liveFilesOf, startUpFilesOf } from "./settings.ts";
@@ -9,7 +10,7 @@ import { liveFilesOf, startUpFilesOf } from "./settings.ts";
 /** A final dump needs the server, and a Database can be made again around what --cascade=orphan left. */
 const OPTIONS = { lifetime: "cleanup", adopt: "orphans" } as const;
 
-export async function applyChildren(run: Run, version: string, replicas: number): Promise<StatefulSet> {
+export async function applyChildren(run: Run, version: string, replicas: number, tls: Tls): Promise<StatefulSet> {
   const { database, ctx } = run;
   const { metadata, spec, status } = database;
   const labels = labelsOf(database);
@@ -18,7 +19,7 @@ export async function applyChildren(run: Run, version: string, replicas: number)
   const primary: Record<string, string> =
     replicas === 1 ? { "statefulset.kubernetes.io/pod-name": `${metadata.name}-0` } : { [ROLE_LABEL]: "primary" };
   const service = { selector: { ...servers, ...primary }, ports: [{ name: spec.engine, port: PORTS[spec.engine] }] };
-  const data = { ...startUpFilesOf(spec), ...liveFilesOf(spec) };
+  const data = { ...startUpFilesOf(spec), ...liveFilesOf(spec), ...tls.files };
   const budget = { maxUnavailable: 1, selector: { matchLabels: servers } };
   await Promise.all([
     ctx.apply(ConfigMap, { metadata: { name: serverConfigOf(database), labels }, data }, OPTIONS),

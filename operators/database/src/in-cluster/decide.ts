@@ -138,6 +138,12 @@ function serve(seen: Observed): Step {
   }
 
   const cause = absences(seen, ({ name }) => name !== record.pod);
+  // It is alive, and any other pod gets the same certificate.
+  if (primary?.untrusted && primary.ready && !primary.terminating) {
+    if (record.silentSince)
+      return amend(seen, { silentSince: undefined }, "PrimaryBack", `${primary.name} answers again.`);
+    return wait("CertificateUntrusted", `Waiting for the primary to take up a new certificate: ${cause}.`);
+  }
   const deposed = primary && (isBlank(primary) || (primary.server !== undefined && !leads(seen, primary)));
   if (record.members === 1 && !deposed && !primary?.lockedOut)
     return wait("Starting", `Waiting for the server: ${cause}.`);

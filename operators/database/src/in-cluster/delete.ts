@@ -86,7 +86,7 @@ async function keep(run: Run, why: string, type: "Normal" | "Warning" = "Warning
   await retainVolumes(run, { always: true });
   const [claims, volumes] = [namesOf(await claimsOf(run)), namesOf(await retainedVolumesOf(run))];
   const secret = adminSecretOf(run.database);
-  const kept = `${why} Kept: the Secret ${secret}${claims && `, and the claims ${claims}`}.`;
+  const kept = `${why} Kept: the Secret ${secret}, the certificates${claims && `, and the claims ${claims}`}.`;
   const message = volumes ? `${kept} These PersistentVolumes stay even if their claims are deleted: ${volumes}.` : kept;
   run.ctx.event("VolumesKept", message, type);
   // A namespace that is being deleted takes no event.

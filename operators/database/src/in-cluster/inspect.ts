@@ -1,9 +1,10 @@
 // What a pod's PostgreSQL says of itself. The operator only reads here: every change is an order.
+import type { TLSSocket } from "node:tls";
 import pg from "pg";
-import type { Context } from "trimtab";
+import { tlsOptions } from "trimtab";
 import type { Pod } from "trimtab/kinds";
-import type { Database } from "../database.ts";
-import { ADMIN_USER, PORTS } from "../names.ts";
+import { ADMIN_USER } from "../names.ts";
+import { type Caller, routeTo } from "../tls/route.ts";
 import { DISK_GAUGE, parseDisk } from "./disk.ts";
 import type { Member, Position, Server } from "./state.ts";
 
@@ -15,31 +16,33 @@ const STATE = `SELECT current_setting('cluster_name') AS uid,
   current_setting('trimtab.finished') AS finished,
   CASE WHEN pg_is_in_recovery() THEN 'standby' ELSE current_setting('trimtab.mode') END AS mode,
   substring(current_setting('primary_conninfo') FROM 'application_name=timeline_([0-9]+)') AS follows,
-  substring(current_setting('primary_conninfo') FROM '^host=([^ ]+)') AS source,
+  substring(current_setting('primary_conninfo') FROM '^host(?:addr)?=([^ ]+)') AS source,
   EXISTS (SELECT FROM pg_stat_wal_receiver WHERE status = 'streaming') AS streaming,
   NOT EXISTS (SELECT FROM pg_stat_wal_receiver) AND EXISTS (SELECT FROM pg_stat_activity
     WHERE backend_type = 'startup' AND wait_event = 'RecoveryRetrieveRetryInterval') AS idle,
   (SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'quorum' AND state = 'streaming') AS acknowledgers,
   pg_read_file('${DISK_GAUGE}', 0, 100, true) AS disk`;
 
-type Findings = Pick<Member, "server" | "lockedOut" | "closed" | "disk" | "trouble">;
+type Findings = Pick<Member, "server" | "lockedOut" | "closed" | "untrusted" | "disk" | "trouble">;
 
 interface Inspector extends AsyncDisposable {
   inspect(pod: Pod, member: Member): Promise<Findings>;
 }
 
 /** For one run. A pod that lets a call time out is not asked again, so it slows a failover only once. */
-export function inspectorOf(ctx: Context<typeof Database>, password: string): Inspector {
+export function inspectorOf(caller: Caller, password: string): Inspector {
+  const { ctx } = caller;
   const clients = new Map<string, pg.Client>();
   const silent = new Set<string>();
 
   async function dial(pod: Pod): Promise<pg.Client> {
-    const address = await ctx.connect(pod, PORTS.postgres, { timeout: TIMEOUT_MS });
+    const { tls, ...address } = await routeTo(caller, pod, { timeout: TIMEOUT_MS });
     // Such a connection can ask for the timeline, and gets in when the users have taken all the others.
-    const login = { user: ADMIN_USER, password, database: "postgres", replication: "database", ssl: false };
+    const login = { user: ADMIN_USER, password, database: "postgres", replication: "database" };
     const client = new pg.Client({
       ...address,
       ...login,
+      ssl: tls ? tlsOptions(tls.servername, tls) : false,
       connectionTimeoutMillis: TIMEOUT_MS,
       query_timeout: TIMEOUT_MS,
     });
@@ -59,9 +62,16 @@ export function inspectorOf(ctx: Context<typeof Database>, password: string): In
       return await ask(clients.get(uid) ?? (await dial(pod)), uid);
     } catch (error) {
       ctx.signal.throwIfAborted();
+      const socket = clients.get(uid)?.connection.stream as Partial<TLSSocket> | undefined;
       void clients.get(uid)?.end();
       clients.delete(uid);
       if (performance.now() - began > TIMEOUT_MS * 0.9) silent.add(uid);
+      if (socket?.authorizationError)
+        return {
+          server: reported,
+          untrusted: true,
+          trouble: `its certificate fails with ${socket.authorizationError}`,
+        };
       const code = error instanceof pg.DatabaseError ? error.code : undefined;
       const [lockedOut, closed] = [code === WRONG_PASSWORD, code === CANNOT_CONNECT_NOW];
       // Other errors name ports, which differ each time and would make a new status of each run.

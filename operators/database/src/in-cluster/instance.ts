@@ -5,6 +5,9 @@ import { ordinalOf, type Pod, StatefulSet, whyNotRunning } from "trimtab/kinds";
 import { Database } from "../database.ts";
 import { PORTS } from "../names.ts";
 import type { Ctx, Instance, Note, Run, Verdict } from "../provider.ts";
+import { awaitedCertificate } from "../tls/certificate.ts";
+import { routeTo } from "../tls/route.ts";
+import { applyTls, reportTls } from "../tls/sync.ts";
 import { applyChildren } from "./children.ts";
 import { dataVersionOf } from "./decide.ts";
 import { DISK_FULL } from "./disk.ts";
@@ -23,7 +26,7 @@ export async function observe(run: Run): Promise<Instance | undefined> {
   return set && instanceOf(run, set);
 }
 
-export async function ensure(run: Run): Promise<Instance> {
+export async function ensure(run: Run, password: string): Promise<Instance> {
   const { database, ctx } = run;
   const { engine, version } = database.spec;
   const members = (await podsOf(database, ctx)).map((pod) => describe(pod, engine));
@@ -34,13 +37,23 @@ export async function ensure(run: Run): Promise<Instance> {
   const left = await volumesLeftBehind(run);
   if (left) return { refused: left, pending: left, highlyAvailable: { holds: false, ...left } };
 
+  const awaited = await awaitedCertificate(run);
+  if (awaited) return { pending: awaited, highlyAvailable: { holds: false, ...awaited } };
+
+  const tls = await applyTls(run);
   await noteData(run);
   const replicas = Math.max(wantedPodsOf(database), await podsInUse(run));
-  const set = await applyChildren(run, refused && data ? data : version, replicas);
+  const set = await applyChildren(run, refused && data ? data : version, replicas, tls);
   await retainVolumes(run);
   const tooSmall = await growClaims(run);
+  const unsafe = await reportTls(run, tls, password);
   const instance = await instanceOf(run, set);
-  return { ...instance, refused: instance.refused ?? refused ?? tooSmall };
+  return {
+    ...instance,
+    endpoint: instance.endpoint && { ...instance.endpoint, ...tls.offer },
+    pending: instance.pending ?? unsafe,
+    refused: instance.refused ?? refused ?? tooSmall,
+  };
 }
 
 /** No user exists before this is stored, so no data can be lost without a sign of it. */
@@ -69,7 +82,7 @@ async function instanceOf({ database, ctx }: Run, set: StatefulSet): Promise<Ins
   const port = PORTS[spec.engine];
   // A server with a full disk can still be backed up.
   const serves = writable?.status === "True" || (writable?.reason === DISK_FULL && record?.state === "Serving");
-  const route = primary && serves ? () => ctx.connect(primary.pod, port) : undefined;
+  const route = primary && serves ? () => routeTo({ database, ctx }, primary.pod) : undefined;
 
   const isCurrent =
     revision && pods.length === wantedPodsOf(database) && !pods.some((pod) => pod.outdated || pod.terminating);

@@ -4,7 +4,8 @@ import { type PodIds, podPlacementOf, type StatefulSet } from "trimtab/kinds";
 import type { Database } from "../database.ts";
 import { ADMIN_USER, adminSecretOf, PORTS } from "../names.ts";
 import { NOBODY } from "../namespace.ts";
-import { ORDER_ANNOTATION, serverConfigOf, serverLabelsOf, VERSION_ANNOTATION } from "./names.ts";
+import { TLS_ANNOTATION, tlsSecretOf } from "../tls/names.ts";
+import { hostOf, ORDER_ANNOTATION, serverConfigOf, serverLabelsOf, VERSION_ANNOTATION } from "./names.ts";
 import { TAKE_OVER } from "./scripts/take-over.ts";
 import { resourcesOf, startUpFilesOf } from "./settings.ts";
 
@@ -58,6 +59,7 @@ export function templateOf(database: Database, version: string, ids: PodIds): Te
     image: imageOf(database, version),
     env: [
       ...Object.entries(variables).map(([name, value]) => ({ name, value })),
+      { name: "TLS_HOST", value: hostOf(database) },
       { name: "POD_UID", valueFrom: { fieldRef: { fieldPath: "metadata.uid" } } },
     ],
     resources: resourcesOf(spec),
@@ -81,6 +83,7 @@ export function templateOf(database: Database, version: string, ids: PodIds): Te
   const order = { path: "order", fieldRef: { fieldPath: `metadata.annotations['${ORDER_ANNOTATION}']` } };
   const annotations = {
     [VERSION_ANNOTATION]: version,
+    [TLS_ANNOTATION]: "true",
     "db.example.com/files": files,
     ...(isStranger && { [PASSWD_ANNOTATION]: `postgres:x:${ids.runAsUser}:0::${PATHS.RUN}:/bin/sh\n` }),
   };
@@ -114,6 +117,7 @@ export function templateOf(database: Database, version: string, ids: PodIds): Te
             sources: [
               { configMap: { name: serverConfigOf(database) } },
               { secret: { name: adminSecretOf(database), items: [{ key: "password", path: "password" }] } },
+              { secret: { name: tlsSecretOf(database) } },
               { downwardAPI: { items: [order] } },
             ],
           },

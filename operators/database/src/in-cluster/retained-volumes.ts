@@ -7,6 +7,7 @@ import { PersistentVolume, Secret } from "trimtab/kinds";
 import type { Database } from "../database.ts";
 import { adminSecretOf, labelsOf } from "../names.ts";
 import type { Note, Run } from "../provider.ts";
+import { TLS_BY_DEFAULT_ANNOTATION } from "../tls/names.ts";
 import { SETTLED } from "./names.ts";
 import { claimsOf } from "./volumes.ts";
 
@@ -45,7 +46,11 @@ export async function retainVolumes(run: Run, { always = false } = {}): Promise<
       // An earlier Database's volume stays retained until this one has opened it, whatever this one's policy is.
       if (!outlastsDatabase && !earlierPolicy) continue;
       const policy = earlierPolicy ?? volume.spec?.persistentVolumeReclaimPolicy;
-      const annotations = { [POLICY_ANNOTATION]: policy, [DATA_ANNOTATION]: dataOf(database) };
+      const annotations = {
+        [POLICY_ANNOTATION]: policy,
+        [DATA_ANNOTATION]: dataOf(database),
+        [TLS_BY_DEFAULT_ANNOTATION]: database.metadata.annotations?.[TLS_BY_DEFAULT_ANNOTATION],
+      };
       await ctx.patch(PersistentVolume, volume, {
         metadata: { labels: volumeLabelsOf(database), annotations },
         spec: { persistentVolumeReclaimPolicy: "Retain" },
@@ -97,7 +102,10 @@ async function release({ database, ctx }: Run, volume: PersistentVolume): Promis
   if (!policy) return;
   const labels = Object.fromEntries(Object.keys(volumeLabelsOf(database)).map((key) => [key, null]));
   await ctx.patch(PersistentVolume, volume, {
-    metadata: { labels, annotations: { [POLICY_ANNOTATION]: null, [DATA_ANNOTATION]: null } },
+    metadata: {
+      labels,
+      annotations: { [POLICY_ANNOTATION]: null, [DATA_ANNOTATION]: null, [TLS_BY_DEFAULT_ANNOTATION]: null },
+    },
     spec: { persistentVolumeReclaimPolicy: policy as "Delete" },
   });
 }

@@ -3,6 +3,7 @@ import type { Database } from "../database.ts";
 import { COMMON, INSPECT } from "./scripts/common.ts";
 import { MYSQL } from "./scripts/mysql.ts";
 import { POSTGRES } from "./scripts/postgres.ts";
+import { MYSQL_TLS, POSTGRES_TLS } from "./scripts/tls.ts";
 
 type Spec = Database["spec"];
 
@@ -25,7 +26,7 @@ const UNUSED_STATISTICS = [
   "max-table-handles",
 ];
 
-/** The socket is in the pod's own folder. */
+/** The socket is in the pod's own folder. To refuse plaintext, the pod turns `host` into `hostssl`. */
 const HBA = `local all all trust
 local replication all trust
 host all all all scram-sha-256
@@ -40,7 +41,11 @@ export function resourcesOf({ instanceSize }: Spec): Record<"requests" | "limits
 
 /** The files that are read only at the start. */
 export function startUpFilesOf(spec: Spec): Record<string, string> {
-  const shared = { "common.sh": COMMON, "inspect.sh": INSPECT };
+  const shared = {
+    "common.sh": COMMON,
+    "inspect.sh": INSPECT,
+    "tls.sh": spec.engine === "mysql" ? MYSQL_TLS : POSTGRES_TLS,
+  };
   if (spec.engine === "mysql") return { ...shared, "server.sh": MYSQL, "my.cnf": mysqlSettings(spec) };
   return {
     ...shared,

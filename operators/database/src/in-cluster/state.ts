@@ -55,6 +55,8 @@ export interface Member {
   readonly lockedOut?: boolean;
   /** Its server runs, but takes no connection: it is starting or stopping, or its replay waits for a primary. */
   readonly closed?: boolean;
+  /** Its server answers, with a certificate that has expired or that the Database's authorities do not vouch for. */
+  readonly untrusted?: boolean;
   readonly disk?: Disk;
   /** Why it does not answer. */
   readonly trouble?: string;

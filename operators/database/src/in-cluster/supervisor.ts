@@ -59,7 +59,7 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
   if (ctx.plan) return planRestarts(database, ctx);
   const secret = await ctx.get(Secret, adminSecretOf(database));
   const password = secretValue(secret, "password") ?? "";
-  await using inspector = inspectorOf(ctx, password);
+  await using inspector = inspectorOf({ database, ctx }, password);
 
   async function observe(): Promise<Observed | undefined> {
     const set = await ctx.get(StatefulSet, metadata.name);
@@ -79,7 +79,7 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
       (await podsOf(database, ctx)).map(async (pod) => {
         let member = describe(pod, spec.engine, revision);
         if (spec.engine === "postgres") member = { ...member, ...(await inspector.inspect(pod, member)) };
-        else if (member.ready) member = { ...member, disk: await mysqlDiskOf(ctx, pod, password) };
+        else if (member.ready) member = { ...member, disk: await mysqlDiskOf({ database, ctx }, pod, password) };
         const isAwaited = spec.engine === "postgres" ? isBusy(member) : !member.ready;
         const reminders = isAwaited && member.order ? remindersOf(member.order, Date.now()) : 0;
         if (member.startedAt && !member.terminating)

@@ -16,6 +16,10 @@ import { stateOf } from "./states.ts";
 import { supportReporter } from "./support-calendar.ts";
 
 const NO_INSTANCE = { holds: false, reason: "NoBackupYet", message: "This Database has no RDS instance." };
+const TLS_REFUSED = {
+  reason: "TlsRefused",
+  message: "Remove spec.tls. On RDS, AWS issues the certificate, and spec.rds.parameterGroup can refuse plaintext.",
+};
 
 /** Without `settings`, every Database is refused. */
 export function rdsProvider(settings: Settings | undefined): Provider {
@@ -49,13 +53,15 @@ export function rdsProvider(settings: Settings | undefined): Provider {
       if (!session) return refused(notAllowed(run.database));
       const instance = await session.api.instance(session.identity.id);
       seen.set(run.ctx, instance);
-      if (!instance) return create(session, await stamped(run, password));
+      const misplaced = run.database.spec.tls && TLS_REFUSED;
+      if (!instance) return misplaced ? refused(misplaced) : create(session, await stamped(run, password));
       const objection = whyNotOurs(instance, session.identity, run.database);
       if (objection) return refused(objection);
       // One that an earlier Database of this name is taking with it was never this one's.
       if (!stateOf(instance).leaving) await recordInstance(session);
       await reportSupport(session, instance);
-      return modify(session, instance, await stamped(run, password));
+      const modified = await modify(session, instance, await stamped(run, password));
+      return misplaced ? { ...modified, refused: modified.refused ?? misplaced } : modified;
     },
 
     async backUp(run, ready): Promise<BackupState> {

@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { createConnection } from "node:net";
+import type { TLSSocket } from "node:tls";
 import { promisify } from "node:util";
 import mysql2 from "mysql2";
 import type { Role } from "../database.ts";
@@ -71,8 +73,9 @@ export const mysql: Dialect = {
 
 function driver({ route: { host, port, tls }, user, password, database }: Login): Driver {
   const connection = mysql2.createConnection({
-    host,
-    port,
+    // The driver checks the certificate against the host, which need not be where the route leads.
+    host: tls?.servername ?? host,
+    stream: () => createConnection({ host, port, noDelay: true, keepAlive: true }),
     user,
     password,
     database,
@@ -91,6 +94,7 @@ function driver({ route: { host, port, tls }, user, password, database }: Login)
       const [rows] = await (values ? connection.promise().execute(sql, [...values]) : connection.promise().query(sql));
       return Array.isArray(rows) ? (rows as Row[]) : [];
     },
+    socket: () => (connection as unknown as { stream: Partial<TLSSocket> }).stream,
     destroy: () => connection.destroy(),
     end: () => connection.promise().end(),
     isRefusal(error): boolean {

@@ -1,5 +1,6 @@
 // The database belongs to ADMIN_USER, and all that is in it to OWNER_ROLE, whose default privileges reach the two
 // other roles. So a table made later needs no grant, and a user owns nothing that could go with them.
+import type { TLSSocket } from "node:tls";
 import pg from "pg";
 import { tlsOptions } from "trimtab";
 import type { Role } from "../database.ts";
@@ -138,6 +139,7 @@ function driver({ route: { host, port, tls }, user, password, database = "postgr
   return {
     connect: () => client.connect(),
     query: async (sql, values) => (await client.query(sql, values && [...values])).rows ?? [],
+    socket: () => client.connection.stream as Partial<TLSSocket>,
     destroy: () => client.connection.stream.destroy(),
     end: () => client.end(),
     // These classes are about the connection, other transactions, or the server's own state.

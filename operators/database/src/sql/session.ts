@@ -1,3 +1,4 @@
+import type { TLSSocket } from "node:tls";
 import type { Route } from "../provider.ts";
 
 export type Row = Readonly<Record<string, unknown>>;
@@ -13,6 +14,8 @@ export interface Login {
 export interface Driver {
   connect(): Promise<unknown>;
   query(sql: string, values?: readonly string[]): Promise<Row[]>;
+  /** It has what a TLSSocket has once the handshake has begun. */
+  socket(): Partial<TLSSocket>;
   /** Drops the connection at once. */
   destroy(): void;
   /** Says goodbye, so that the server logs no lost connection. */

@@ -1,5 +1,6 @@
 export const MYSQL = `
 . "$CONFIG/common.sh"
+. "$CONFIG/tls.sh"
 STOP_SIGNAL=TERM
 DEFAULTS=--defaults-file=$CONFIG/my.cnf
 PLACES="--socket=$RUN/mysql.sock --pid-file=$RUN/mysql.pid --tmpdir=$RUN --secure-file-priv=$GAUGES"
@@ -41,7 +42,8 @@ write_time_zones() {
 start_server() {
   write_account
   write_time_zones
-  mysqld "$DEFAULTS" $PLACES --datadir="$DATA" --port="$PORT" --init-file="$RUN/start.sql" &
+  prepare_tls
+  mysqld "$DEFAULTS" $PLACES $(tls_options) --datadir="$DATA" --port="$PORT" --init-file="$RUN/start.sql" &
   server=$!
 }
 
@@ -61,6 +63,7 @@ start_server
 while is_running; do
   run sleep 2
   measure_disk
+  reload_tls "$applied"
   [ -f "$GAUGES/zones-loaded" ] && save "$DATA/time-zones" "$zones" && rm "$GAUGES/zones-loaded"
   if read_password && [ "$password" != "$applied" ]; then
     say "restarting, to take up the new password"

@@ -3,6 +3,7 @@
 //   upstream  the primary to stream from. Without it, the server receives nothing, however often it restarts.
 export const POSTGRES = String.raw`
 . "$CONFIG/common.sh"
+. "$CONFIG/tls.sh"
 STOP_SIGNAL=INT
 export PGUSER="$ADMIN_USER" PGDATABASE=postgres PGPORT="$PORT" PGPASSFILE="$RUN/pgpass" PGCONNECT_TIMEOUT=5
 mode=standby finished=$taken applied= known= wal= unread= ticks=0
@@ -10,7 +11,7 @@ mode=standby finished=$taken applied= known= wal= unread= ticks=0
 can_open() { [ "$(echo "$1" | cut -d. -f1)" = "$(echo "$VERSION" | cut -d. -f1)" ]; }
 ask() { psql -XAtq -v ON_ERROR_STOP=1 "$@" 2> /dev/null; }
 here() { ask -h "$RUN" "$@"; }
-link_to() { echo "host=$1 port=$PORT user=$PGUSER passfile=$PGPASSFILE connect_timeout=5 keepalives_idle=5 keepalives_interval=2 keepalives_count=5"; }
+link_to() { echo "$(peer "$1") port=$PORT user=$PGUSER passfile=$PGPASSFILE connect_timeout=5 keepalives_idle=5 keepalives_interval=2 keepalives_count=5"; }
 forget() { rm -f "$VOLUME/$1" && sync "$VOLUME"; }
 
 # Only a standby that was told to follow this very timeline can acknowledge a commit.
@@ -18,7 +19,7 @@ configure() {
   read -r wal < "$CONFIG/wal-megabytes"
   {
     echo "include '$CONFIG/postgresql.conf'"
-    echo "hba_file = '$CONFIG/pg_hba.conf'"
+    tls_settings || exit 1
     echo "unix_socket_directories = '$RUN, $VOLUME'"
     echo "port = $PORT"
     echo "cluster_name = '$POD_UID'"
@@ -51,6 +52,7 @@ start_server() {
     rm "$DATA/pg_wal/$file"
   done
   [ "$mode" != standby ] || touch "$DATA/standby.signal" || exit 1
+  prepare_tls
   configure
   (ulimit -d "$(cat "$CONFIG/process-kilobytes")" && exec postgres -D "$DATA" -c config_file="$RUN/postgresql.conf") &
   server=$!
@@ -264,6 +266,7 @@ claim_volume
 [ -f "$VOLUME/alone" ] && [ -d "$DATA" ] && mode=alone
 while :; do
   [ $((ticks % 8)) = 0 ] && measure_disk
+  [ $((ticks % 8)) = 4 ] && take_up_tls && configure
   ticks=$((ticks + 1))
   take_up_password
   if take_order; then

@@ -9,6 +9,8 @@ export interface Access {
   readonly host: string;
   readonly port: number;
   readonly password: string;
+  /** The authorities that must vouch for the server. Without them, there is no TLS. */
+  readonly ca?: string;
 }
 
 export const quoteName = (name: string): string => mysql2.escapeId(name, true);
@@ -25,14 +27,15 @@ export class Source implements Disposable {
   readonly #connection: mysql2.Connection;
   #streaming: Readable | undefined;
 
-  private constructor(access: Access, database: string) {
+  private constructor({ ca, ...access }: Access, database: string) {
     this.#connection = mysql2.createConnection({
       ...access,
       user: ADMIN_USER,
       database,
       charset: "utf8mb4",
       connectTimeout: 30_000,
-      allowPublicKeyRetrieval: true,
+      ssl: ca === undefined ? undefined : { ca, verifyIdentity: true },
+      allowPublicKeyRetrieval: ca === undefined,
       rowsAsArray: true,
       typeCast: false,
     });
