@@ -4,12 +4,13 @@ import { ConfigMap, PersistentVolumeClaim, Pod, Secret } from "trimtab/kinds";
 import { expect } from "vitest";
 import { Database } from "../operators/database/src/database.ts";
 import { until } from "./support/database/database.ts";
+import { ENCRYPTED_STANDBYS, serversOf, WRITER_IMAGE } from "./support/database/servers.ts";
 import { backupTest } from "./support/database/store.ts";
 import { OUTSIDE } from "./support/outside.ts";
 import { releasedBundle, releasedImage } from "./support/release.ts";
 
 const RELEASED_IMAGE = "e2e/released-database-operator:1";
-const test = backupTest({ [RELEASED_IMAGE]: releasedImage("database") });
+const test = backupTest({ ...WRITER_IMAGE, [RELEASED_IMAGE]: releasedImage("database") });
 const users = [
   { username: "app", role: "admin", passwordSecret: "password" },
   { username: "reader", role: "readonly", passwordSecret: "password" },
@@ -53,9 +54,12 @@ test.concurrent.for(["postgres", "mysql"] as const)(
       ledger: await until(() => app(LEDGER)),
       claims: (await client.list(PersistentVolumeClaim)).map(({ metadata }) => metadata.uid),
       password: (await client.get(Secret, "db-admin"))?.data,
+      urls: await client.get(Secret, "db-user-app").then((secret) => [secret?.data?.url, secret?.data?.jdbcUrl]),
     });
     const servers = async () =>
       (await client.list(Pod, { labels: { "app.kubernetes.io/component": "server" } })).map((pod) => pod.metadata.uid);
+    const pods = serversOf({ client, kubectl }, database);
+    const writer = engine === "postgres" ? await pods.startWriter() : undefined;
     const [before, oldServers] = [await stored(), await servers()];
     await released.stop();
     await client.patch(Database, "db", { metadata: { labels: { [OUTSIDE]: null } } });
@@ -63,10 +67,20 @@ test.concurrent.for(["postgres", "mysql"] as const)(
     await until(async () => {
       expect((await servers()).filter((uid) => !oldServers.includes(uid))).toHaveLength(oldServers.length);
       const now = await database.get();
-      for (const type of ["DiskSpaceAvailable", "PodsSettled", "Migrated", "Ready"])
+      for (const type of ["DiskSpaceAvailable", "PodsSettled", "Migrated", "CertificateServed", "Ready"])
         expect(conditionOf(now, type)?.status, JSON.stringify(now.status)).toBe("True");
     });
     expect(await stored()).toEqual(before);
+    await database.has("PlaintextRefused", { status: "False", reason: "PredatesTls" });
+    if (writer) {
+      expect(await writer.lost()).toEqual([]);
+      const primary = await pods.primary();
+      await until(async () => expect(await pods.sql(primary, ENCRYPTED_STANDBYS)).toBe("2"));
+      const writing =
+        "SELECT DISTINCT ssl FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE query LIKE 'INSERT%'";
+      expect(await pods.sql(primary, writing)).toBe("f");
+      await client.delete(Pod, "writer");
+    }
     expect(await reader("SELECT body FROM notes ORDER BY n")).toBe("one\ntwo\nthree\nfour");
 
     const data = { "3_more.sql": "INSERT INTO notes VALUES (5, 'five')" };

@@ -9,15 +9,21 @@ import { POSTGRES_IMAGES, VERSIONS } from "./images.ts";
 
 export const PODS = ["db-0", "db-1", "db-2"];
 export const USERS = [{ username: "app", role: "admin" as const, passwordSecret: "app" }];
+/** Counts the standbys that stream over TLS. */
+export const ENCRYPTED_STANDBYS =
+  "SELECT count(*) FROM pg_stat_replication JOIN pg_stat_ssl USING (pid) WHERE ssl AND state = 'streaming'";
 const WRITER = "e2e/postgres-writer:1";
 
 export type Servers = ReturnType<typeof serversOf>;
 
+export const WRITER_IMAGE = {
+  [WRITER]: { packages: [NODE], files: { "/writer.mjs": { bundle: "e2e/support/database/writer.ts" } } },
+};
+
 export function failoverTest() {
-  return databaseTest({
-    ...POSTGRES_IMAGES,
-    [WRITER]: { packages: [NODE], files: { "/writer.mjs": { bundle: "e2e/support/database/writer.ts" } } },
-  }).extend<{ startServers: (spec?: Partial<Spec>) => Promise<Servers> }>({
+  return databaseTest({ ...POSTGRES_IMAGES, ...WRITER_IMAGE }).extend<{
+    startServers: (spec?: Partial<Spec>) => Promise<Servers>;
+  }>({
     startServers: ({ databases, client, kubectl }, use) => use((spec) => start(databases, { client, kubectl }, spec)),
   });
 }
@@ -27,7 +33,7 @@ async function start(databases: Databases, scene: Pick<Scene, "client" | "kubect
   return serversOf(scene, await databases.start({ engine: "postgres", highAvailability: true, users: USERS, ...spec }));
 }
 
-function serversOf({ client, kubectl }: Pick<Scene, "client" | "kubectl">, database: TestDatabase) {
+export function serversOf({ client, kubectl }: Pick<Scene, "client" | "kubectl">, database: TestDatabase) {
   const record = async () => (await database.get()).status?.replication;
   const sh = (pod: string, ...script: string[]) => kubectl("exec", pod, "-c", "server", "--", "sh", "-c", ...script);
   let helpers = 0;

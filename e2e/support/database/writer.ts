@@ -8,6 +8,7 @@ const acknowledged: number[] = [];
 
 async function session<T>(use: (client: pg.Client) => Promise<T>, timeout: number): Promise<T> {
   const client = new pg.Client({
+    // The last release wrote no nodeUrl, and its clients use no TLS.
     connectionString: process.env.nodeUrl ?? process.env.url,
     connectionTimeoutMillis: 2000,
     query_timeout: timeout,

@@ -150,6 +150,18 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - username
+                tls:
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([\-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([\-a-z0-9]*[a-z0-9])?)*$
+                      description: A Secret with tls.crt, tls.key and ca.crt to serve, in place of a certificate that the operator makes.
+                    allowPlaintext:
+                      type: boolean
+                      description: Whether clients may connect without TLS. The default is false, or true for data from before the operator had TLS.
+                  description: "In the cluster: the certificate, and whether clients must use TLS."
                 backup:
                   type: object
                   properties:
@@ -1164,6 +1176,8 @@ spec:
                   description: Settings that apply only on AWS RDS.
               description: What is asked for.
               x-kubernetes-validations:
+                - rule: "!has(self.tls) || !has(self.provider) || self.provider != 'aws-rds'"
+                  message: tls does not apply on RDS, where AWS issues the certificate and rds.parameterGroup can refuse plaintext
                 - rule: self.engine != 'mysql' || !has(self.users) || self.users.all(user, size(user.username) <= 32)
                   message: MySQL allows a username of at most 32 characters
                 - rule: self.engine != 'mysql' || size(self.databaseName) + size(self.databaseName.findAll(r'[_%\\]')) <= 64

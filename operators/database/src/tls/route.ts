@@ -1,4 +1,4 @@
-import type { ConnectOptions, Context } from "trimtab";
+import type { Context } from "trimtab";
 import { type Pod, Secret, secretValue } from "trimtab/kinds";
 import type { Database } from "../database.ts";
 import { hostOf } from "../in-cluster/names.ts";
@@ -19,7 +19,7 @@ export async function authoritiesOf({ database, ctx }: Caller): Promise<string |
 }
 
 /** Each pod proves the name of the Service. */
-export async function routeTo(caller: Caller, pod: Pod, options?: ConnectOptions): Promise<Route> {
+export async function routeTo(caller: Caller, pod: Pod, options?: { readonly timeout: number }): Promise<Route> {
   const { database, ctx } = caller;
   const address = await ctx.connect(pod, PORTS[database.spec.engine], options);
   if (!servesTls(pod)) return address;
