@@ -49,10 +49,9 @@ export const MYSQL_TLS = `${TLS}
 tls_unread=
 requires_tls() { [ "$plaintext" = allowed ] && echo OFF || echo ON; }
 
-# Before 8.0.30, MySQL sends the rest of a chain only if it finds that in ssl-ca.
 tls_options() {
   [ -z "$TLS_HOST" ] ||
-    echo "--ssl-cert=$SERVER_PEM --ssl-key=$SERVER_PEM --ssl-ca=$SERVER_PEM --require-secure-transport=$(requires_tls)"
+    echo "--ssl-cert=$SERVER_PEM --ssl-key=$SERVER_PEM --ssl-ca=$CONFIG/ca.crt --require-secure-transport=$(requires_tls)"
 }
 
 # Tries again until the server takes connections. $1 is the password.
