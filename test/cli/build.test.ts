@@ -50,6 +50,15 @@ test("an operator with webhooks can make their certificates", () => {
   expect(readFileSync(join(ROOT, "operators/webapp/dist/operator.mjs.map"), "utf8")).toContain("@peculiar/x509");
 });
 
+test("an operator that calls applyCertificate can make certificates, and so can its plan", () => {
+  // A plan has no source map. This is a package that only the library uses.
+  const holdsLibrary = (file: string) => readFileSync(join(ROOT, "operators", file), "utf8").includes("tsyringe");
+  for (const program of ["operator.mjs", "operator-plan.mjs"]) {
+    expect(holdsLibrary(`database/dist/${program}`), program).toBe(true);
+    expect(holdsLibrary(`application/dist/${program}`), program).toBe(false);
+  }
+});
+
 // One character past Latin-1 makes V8 hold the whole text at two bytes each.
 test("the Application bundle is ASCII", () => {
   const text = readFileSync(join(ROOT, "operators/application/dist/operator.mjs"), "utf8");

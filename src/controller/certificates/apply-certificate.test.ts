@@ -1,6 +1,6 @@
 import { generateKeyPairSync, X509Certificate } from "node:crypto";
 import { once } from "node:events";
-import { connect, createServer } from "node:tls";
+import { connect, createServer, rootCertificates } from "node:tls";
 import { expect, test } from "vitest";
 import { issue, x509 } from "../../../test/support/pki.ts";
 import { Thing } from "../../../test/support/things.ts";
@@ -103,6 +103,27 @@ test("through rotations, every ca.crt that a client may have read verifies what 
   expect(await verifies(steps[0], last.ca)).toBe(false);
 });
 
+test("with keepFormer, ca.crt has the authority at the far end of the chain, even after its Secret is lost", async () => {
+  const { client, clock, run } = await scene();
+  await run({ keepFormer: true });
+  for (const rotate of ["1", "2", "3", "4", "5"]) {
+    await run({ rotate });
+    clock.advance("25h");
+    if (rotate === "2") await client.delete(Secret, "a-tls");
+    const { cert, ca } = await run();
+    expect(
+      certificatesIn(ca).some((root) => certificatesIn(cert).at(-1).checkIssued(root)),
+      rotate,
+    ).toBe(true);
+  }
+  await client.delete(Secret, "a-tls-ca");
+  for (const time of ["0s", "3m", "25h"]) {
+    clock.advance(time);
+    await run();
+  }
+  expect(certificatesIn((await run()).ca)).toHaveLength(1);
+});
+
 test("an authority is replaced when a third of its life is left", async () => {
   const { clock, run } = await scene();
   const first = await run({ authorityValidFor: "30d" });
@@ -163,6 +184,7 @@ test.for([
   [`does not match the name ${HOST}`, () => usersOwn({ names: ["other"] })],
   ["not for a server", () => usersOwn({ extensions: forClients })],
   ["no unexpired root", async () => ({ ...(await usersOwn()), "ca.crt": "" })],
+  ["over 32 KiB", async () => ({ ...(await usersOwn()), "ca.crt": rootCertificates.join("\n") })],
   ["does not lead to a root", async () => ({ ...(await usersOwn()), "ca.crt": (await usersOwn())["ca.crt"] })],
 ])("a user's Secret is refused with '%s', and the last good one stays", async ([cause, files]) => {
   const { run, supply } = await scene();

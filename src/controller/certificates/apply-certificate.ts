@@ -7,6 +7,7 @@ import { Secret } from "../../kinds/core.ts";
 import { secretValue } from "../../kinds/values.ts";
 import type { Kind } from "../../object/kind.ts";
 import type { Context, Lifetime } from "../context.ts";
+import { TerminalError } from "../outcome.ts";
 import { type Authority, certificateFrom, isCurrent, isFrom, pemOf, shareLeftOf, successorOf } from "./authority.ts";
 import { type Publication, publicationOf, SETTLING_MS, type Trusted } from "./publication.ts";
 import { suppliedIn } from "./supplied.ts";
@@ -27,6 +28,8 @@ export interface CertificateOptions {
   readonly from?: string;
   /** Each new value replaces the authority once. Pass on an annotation, so that users can ask for that. */
   readonly rotate?: string;
+  /** Leaves a replaced authority in `ca.crt`, for clients that must trust the far end of the chain that they are sent. */
+  readonly keepFormer?: boolean;
   /** The life of a certificate, which is renewed when a third is left. The default is 90 days. */
   readonly validFor?: Duration;
   /** The same for the authority. The default is 3,650 days. */
@@ -52,6 +55,11 @@ export interface AppliedCertificate {
 /** Keeps a server's certificate in a Secret, and renews or replaces it so that no client fails to verify it. */
 export async function applyCertificate(ctx: Ctx, options: CertificateOptions): Promise<AppliedCertificate> {
   const { name, from, labels, lifetime } = options;
+  if (from === name || from === `${name}-ca`)
+    throw new TerminalError(
+      "CertificateInvalid",
+      `The operator needs the name ${from} for a Secret of its own. Put the certificate in a Secret of another name.`,
+    );
   const now = ctx.now().getTime();
   const stored = publicationIn(await ctx.get(Secret, name), now);
   ctx.retain(Secret, `${name}-ca`);
@@ -122,7 +130,7 @@ async function issue(
   const validForMs = milliseconds(options.validFor ?? "90d");
   return {
     served: await certificateFrom(authority, served, { hosts, validForMs, now }),
-    authorities: [new X509Certificate(authority.cert)],
+    authorities: unexpiredIn((options.keepFormer ? authority.former : "") + authority.cert, now),
   };
 }
 
@@ -134,8 +142,8 @@ async function applyAuthority(ctx: Ctx, options: CertificateOptions, now: number
   // A cache that lags must not cost the key of an authority that clients already trust.
   const stored = isCurrent(cached, wish, now) ? cached : authorityIn(await ctx.get(Secret, name, { live: true }));
   const authority = isCurrent(stored, wish, now) ? stored : await successorOf(stored, wish, now);
-  const { cert, key, links, request } = authority;
-  const stringData = { "tls.crt": cert, "tls.key": key, "links.crt": links, request };
+  const { cert, key, links, former, request } = authority;
+  const stringData = { "tls.crt": cert, "tls.key": key, "links.crt": links, "former.crt": former, request };
   await ctx.apply(Secret, { metadata: { name, labels: options.labels }, stringData }, { lifetime: options.lifetime });
   return authority;
 }
@@ -145,8 +153,10 @@ function pairIn(secret: Secret | undefined): Certificate {
 }
 
 function authorityIn(secret: Secret | undefined): Authority | undefined {
-  const [links = "", request = ""] = [secretValue(secret, "links.crt"), secretValue(secret, "request")];
-  return secret && { ...pairIn(secret), links, request };
+  const [links = "", former = "", request = ""] = ["links.crt", "former.crt", "request"].map((key) =>
+    secretValue(secret, key),
+  );
+  return secret && { ...pairIn(secret), links, former, request };
 }
 
 /** Undefined if no client could verify what it holds, so that nothing is lost by replacing it at once. */

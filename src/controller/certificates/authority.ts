@@ -6,10 +6,14 @@ import { expiryOf, hostsOf, isUsable, leadsTo, unexpiredIn } from "../../base/tl
 
 /** Clients limit the length of a chain: Java to ten certificates, and to five between its ends. */
 const MOST_LINKS = 4;
+/** Some clients refuse a chain with an expired link, even one that they do not need. So it leaves in good time. */
+const LINK_MARGIN_MS = 2 * 3_600_000;
 
 export interface Authority extends Certificate {
   /** This authority as its predecessor signed it, and so on back. */
   readonly links: string;
+  /** The predecessors' own certificates, oldest first. */
+  readonly former: string;
   /** The last request for a rotation that was carried out. */
   readonly request: string;
 }
@@ -29,8 +33,11 @@ export async function successorOf(stored: Authority | undefined, wish: Authority
   // Clients find an issuer by its name, so no two share one.
   const name = `${wish.name.slice(0, 55)} ${randomBytes(4).toString("hex")}`;
   const created = await createAuthority({ name, validForMs: wish.validForMs, now, signsAuthorities: true });
-  const links = stored && isUsable(stored, now) ? (await crossSign(stored, created.cert, now)) + stored.links : "";
-  return { ...created, links: pemOf(unexpiredIn(links, now).slice(0, MOST_LINKS)), request: wish.request ?? "" };
+  const request = wish.request ?? "";
+  if (!stored || !isUsable(stored, now)) return { ...created, links: "", former: "", request };
+  const links = unexpiredIn((await crossSign(stored, created.cert, now)) + stored.links, now).slice(0, MOST_LINKS);
+  const former = unexpiredIn(stored.former + stored.cert, now).slice(-MOST_LINKS);
+  return { ...created, links: pemOf(links), former: pemOf(former), request };
 }
 
 /** `served` itself, for as long as it will do. */
@@ -40,7 +47,7 @@ export async function certificateFrom(
   options: { hosts: readonly string[]; validForMs: number; now: number },
 ): Promise<Certificate> {
   const { hosts, now } = options;
-  const links = pemOf(unexpiredIn(authority.links, now));
+  const links = pemOf(unexpiredIn(authority.links, now + LINK_MARGIN_MS));
   const leaf = served && new X509Certificate(served.cert);
   if (served && leaf && isFrom(authority, served, now) && !isDue(leaf, now)) {
     const named = hostsOf(leaf);

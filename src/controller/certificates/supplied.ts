@@ -28,6 +28,9 @@ export function suppliedIn(secret: Secret, hosts: readonly string[], now: number
   createSecureContext({ ...served, ciphers: "DEFAULT@SECLEVEL=2" });
 
   const authorities = unexpiredIn(text("ca.crt"), now);
+  // Clients may get it as a variable, and Linux starts no program with one of over 128 KiB.
+  if (pemOf(authorities).length > 32_768)
+    throw new Error("its ca.crt is over 32 KiB. Leave only the authorities that it needs");
   // Clients that use OpenSSL follow a chain to its root, and not only to the first certificate that they trust.
   const roots = authorities.filter((authority) => authority.verify(authority.publicKey));
   if (roots.length === 0) throw new Error("its ca.crt holds no unexpired root certificate in PEM format");
