@@ -83,6 +83,8 @@ const cases: [string, Observed, string][] = [
   ["rests when all is well", seeing([primary(), following(), following()]), "nothing"],
   ["is patient while a standby still hears the primary", seeing([silent, following(), orphaned]), "PrimarySilent db-0@2"],
   ["but not for ever", seeing([silent, following(), following()], { silentSince: since(20) }), "PrimaryLost db-0@2"],
+  ["takes a bad certificate for no sign of death", seeing([{ untrusted: true }, orphaned, orphaned]), "wait CertificateUntrusted"],
+  ["unless that pod is going", seeing([{ untrusted: true, terminating: true }, orphaned, orphaned]), "PrimaryLost db-0@2"],
   ["gives up a primary that nobody hears", seeing([silent, orphaned, orphaned]), "PrimaryLost db-0@2"],
   ["takes clients from a primary that restarted", seeing([fenced(100n, 2, { routed: true }), orphaned, orphaned]), "unroute db-0"],
   ["fences before it compares", seeing([gone, fenced(200n), orphaned], electing), "fence db-2"],

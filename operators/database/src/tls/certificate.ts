@@ -18,6 +18,8 @@ export function applyServerCertificate({ database, ctx }: Run): Promise<AppliedC
     ],
     from: database.spec.tls?.secretName,
     rotate: annotations?.[ROTATE_ANNOTATION],
+    // Connector/J checks a chain from its far end, and fails unless it trusts the oldest authority there.
+    keepFormer: database.spec.engine === "mysql",
     labels: labelsOf(database),
     lifetime: "kept",
   });
