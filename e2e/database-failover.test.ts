@@ -1,5 +1,5 @@
 import { conditionOf } from "trimtab";
-import { PersistentVolumeClaim, Pod, PodDisruptionBudget, Secret } from "trimtab/kinds";
+import { CoreEvent, PersistentVolumeClaim, Pod, PodDisruptionBudget, Secret, secretValue } from "trimtab/kinds";
 import { expect } from "vitest";
 import { Database } from "../operators/database/src/database.ts";
 import { until } from "./support/database/database.ts";
@@ -15,13 +15,31 @@ const forcingIn = (database: Database) =>
   conditionOf(database, "Ready")?.message.match(/db\.example\.com\/promote=\S+/)?.[0] ?? "";
 
 test.concurrent(
-  "a primary that is cut off or killed loses no commit, and rejoins",
+  "a primary that is cut off, killed or switched over loses no commit, and rejoins",
   slow,
-  async ({ startServers, kubectl }) => {
+  async ({ startServers, kubectl, client }) => {
     const db = await startServers();
     const shared = await db.has("HighlyAvailable", { status: "False", reason: "SharedNode" });
     expect(conditionOf(shared, "Ready")?.status).toBe("True");
     const writer = await db.startWriter();
+
+    const readUrl = secretValue(await client.get(Secret, "db-user-app"), "readUrl") ?? "";
+    const read = (from: string, sql: string) => db.sh(from, 'psql -XAt "$0" -c "$1"', readUrl, sql);
+    const readers = (...pods: string[]) =>
+      until(async () => {
+        const labelled = await client.list(Pod, { labels: { "db.example.com/reads": "true" } });
+        expect(labelled.map(({ metadata }) => metadata.name)).toEqual(pods);
+      });
+    await readers("db-1", "db-2");
+    await until(async () => expect(await read("db-0", "SELECT pg_is_in_recovery() FROM commits LIMIT 1")).toBe("t\n"));
+
+    // A user's session on the far side of the cut, which says when it ended.
+    const asUser = 'PGPASSWORD=secret psql -XAt -h 127.0.0.1 -U app app -c "$0" 2>&1';
+    const session = db.sh("db-0", `${asUser}; date +%s`, "SELECT pg_sleep(300)");
+    session.catch(() => {});
+    await until(
+      async () => (await db.sql("db-0", "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'")) === "1",
+    );
 
     // db-1 falls behind, so only a choice by position keeps every commit.
     await db.sh("db-1", "kill -STOP $0", await db.sql("db-1", "SELECT pid FROM pg_stat_wal_receiver"));
@@ -32,6 +50,10 @@ test.concurrent(
     await db.sh("db-1", "kill -KILL $0", await db.sql("db-1", "SELECT pid FROM pg_stat_wal_receiver"));
     await db.passes(1);
     expect(await db.primary()).toBe("db-2");
+    const lastWords = (await session).trim().split("\n");
+    expect(lastWords[0]).toContain("terminating connection");
+    expect(Number(lastWords.at(-1)) * 1000).toBeLessThan(Date.parse((await db.record())?.since ?? ""));
+    expect(await db.sh("db-0", `${asUser}; true`, "SELECT 1")).toContain("pg_hba.conf");
     expect(await writer.lost()).toEqual([]);
 
     await db.rewire("db-0", MEND);
@@ -42,6 +64,7 @@ test.concurrent(
     // With one standby out of reach, the other may lack commits.
     await db.rewire("db-1", CUT);
     await writer.writes();
+    await readers("db-0");
     await db.rewire("db-2", CUT);
     await db.sql("db-2", "SET synchronous_commit = local; INSERT INTO commits VALUES (-2)");
     const stuck = await db.reaches("AwaitingEvidence");
@@ -54,6 +77,19 @@ test.concurrent(
     await db.settles();
     expect(await writer.lost()).toEqual([]);
     expect(await db.sh("db-2", "cat /volume/set-aside-*/PG_VERSION")).toBe("16\n");
+
+    const losses = async () =>
+      (await client.list(CoreEvent)).filter(({ reason }) => reason === "PrimaryLost").map(({ count }) => count);
+    const [before, lostBefore] = [await db.record(), await losses()];
+    expect(lostBefore).not.toEqual([]);
+    await writer.lap();
+    await kubectl("annotate", "database", "db", "db.example.com/switchover=db-2");
+    await db.has("SwitchedOver", { status: "True", reason: "SwitchedOver" });
+    expect(await writer.lost()).toEqual([]);
+    console.log(`A switchover paused the commits for ${Math.round(await writer.lap())} ms.`);
+    await readers("db-0", "db-1");
+    expect(await db.record()).toMatchObject({ pod: "db-2", switchovers: 1, failovers: before?.failovers });
+    expect(await losses()).toEqual(lostBefore);
   },
 );
 
@@ -134,6 +170,12 @@ test.concurrent(
   async ({ startServers, databases, client, kubectl }) => {
     const db = await startServers({ highAvailability: false });
     const writer = await db.startWriter();
+    // The only pod serves the readers too, and takes no write from them.
+    const readUrl = secretValue(await client.get(Secret, "db-user-app"), "readUrl") ?? "";
+    const reader = `new (require("node:net").Socket)().connect(5432, new URL(process.argv[1]).hostname, process.exit)`;
+    await until(() => kubectl("exec", "writer", "--", "node", "-e", reader, readUrl).then(() => true));
+    const direct = readUrl.replace(/@[^:]+/, "@127.0.0.1");
+    await expect(db.sh("db-0", 'psql -X "$0" -c "DELETE FROM commits"', direct)).rejects.toThrow(/read-only/);
     await db.change({ highAvailability: true });
     await db.has("HighlyAvailable", { reason: "SharedNode" });
 

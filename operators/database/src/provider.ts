@@ -52,6 +52,8 @@ export interface Route extends Address {
 
 /** What clients connect to. */
 export interface Endpoint extends Address {
+  /** Present when there is a host for reads, on the same port. */
+  readonly readHost?: string;
   /** Present when clients are to use TLS: the authorities that sign the server's certificate, as PEM. */
   readonly ca?: string;
   /** The URLs that do not ask for TLS all the same. */

@@ -96,6 +96,16 @@ export function connectionOf(
   };
 }
 
+/** The host may lead to the primary, so the URLs ask for a read-only session: a write then fails wherever it lands. */
+export function readKeysOf(database: Database, endpoint: Endpoint, account?: Account): Record<string, string> {
+  const { readHost } = endpoint;
+  if (!readHost) return {};
+  const { url = "", jdbcUrl = "", nodeUrl = "" } = connectionOf(database, { ...endpoint, host: readHost }, account);
+  const readOnly = (base: string): string =>
+    `${base}${base.includes("?") ? "&" : "?"}options=${encode("-c default_transaction_read_only=on")}`;
+  return { readHost, readUrl: readOnly(url), readJdbcUrl: readOnly(jdbcUrl), readNodeUrl: readOnly(nodeUrl) };
+}
+
 /** Writes the Secret of each user in `working`, and leaves the other users' as they are. */
 export async function publish(
   { database, ctx }: Run,
@@ -113,7 +123,11 @@ export async function publish(
   const isApart = ctx.status.provider === "aws-rds";
   const apply = (name: string, account?: Account): Promise<unknown> => {
     const metadata = { name, labels: labelsOf(database) };
-    const stringData = { ...connectionOf(database, endpoint, account), ...(!isApart && ca && { "ca.crt": ca }) };
+    const stringData = {
+      ...connectionOf(database, endpoint, account),
+      ...readKeysOf(database, endpoint, account),
+      ...(!isApart && ca && { "ca.crt": ca }),
+    };
     return ctx.apply(Secret, { metadata, stringData }, KEEP);
   };
   if (isApart && ca) {

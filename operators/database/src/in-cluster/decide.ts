@@ -11,6 +11,7 @@ import {
   hasHadData,
   isBlank,
   leads,
+  type Member,
   membersOf,
   type Observed,
   order,
@@ -20,6 +21,7 @@ import {
   streams,
   wait,
 } from "./state.ts";
+import { switchover } from "./switchover.ts";
 import { compareVersions } from "./versions.ts";
 
 /** How long a primary may be silent while it seems to be at work. */
@@ -27,7 +29,10 @@ const PATIENCE_SECONDS = 20;
 
 export function decide(seen: Observed): Step {
   const step =
-    noteVersion(seen) ?? replaceUseless(seen) ?? (seen.engine === "mysql" ? runMysql(seen) : runPostgres(seen));
+    switchover(seen) ??
+    noteVersion(seen) ??
+    replaceUseless(seen) ??
+    (seen.engine === "mysql" ? runMysql(seen) : runPostgres(seen));
   const foreign = membersOf(seen).find(({ volume }) => volume === "foreign");
   if (step.do !== "wait" || !foreign) return step;
   const advice = "It is left alone. Give this Database another name, or delete that claim and its pod.";
@@ -39,7 +44,16 @@ export function isWritable(seen: Observed): boolean {
   const primary = chosenOf(seen);
   if (seen.record.state !== "Serving" || !primary?.ready || primary.terminating) return false;
   if (seen.engine === "mysql") return true;
+  if (primary.guard?.shut) return false;
   return leads(seen, primary) && primary.routed && (primary.server.mode !== "sync" || primary.server.acknowledgers > 0);
+}
+
+/** The pod to be told that it is still the primary, so that it goes on serving reads with no standby. */
+export function vouchedFor(seen: Observed, next: Step): Member | undefined {
+  const { state, silentSince } = seen.record;
+  const primary = chosenOf(seen);
+  const stays = state === "Serving" && !silentSince && (next.do !== "record" || next.record.state === "Serving");
+  return stays && leads(seen, primary) && primary.server.mode === "sync" ? primary : undefined;
 }
 
 export function dataVersionOf(pods: Observed["pods"], record: Replication | undefined): string | undefined {
@@ -152,7 +166,12 @@ function serve(seen: Observed): Step {
   const standbys = standbysOf(seen);
   const unheard = standbys.some(({ server }) => server) && !standbys.some((standby) => streams(seen, standby));
   if (deposed || unheard || (record.silentSince && secondsSince(seen, record.silentSince) >= PATIENCE_SECONDS))
-    return amend(seen, { state: "Electing" }, "PrimaryLost", `${record.pod} no longer serves as the primary.`);
+    return amend(
+      seen,
+      { state: "Electing", silentSince: record.silentSince },
+      "PrimaryLost",
+      `${record.pod} no longer serves as the primary.`,
+    );
   if (record.silentSince) return wait("PrimarySilent", `Waiting for the primary: ${cause}.`, true);
   return amend(seen, { silentSince: new Date(seen.now).toISOString() }, "PrimarySilent", `${cause}.`);
 }

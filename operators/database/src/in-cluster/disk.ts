@@ -12,7 +12,6 @@ interface Measured {
   readonly disk?: Disk;
 }
 
-export const DISK_GAUGE = "/tmp/gauges/disk";
 export const DISK_FULL = "DiskFull";
 
 /** PostgreSQL stops if it cannot make a WAL file of this size, and MySQL grows a table by up to a quarter of it. */

@@ -1,5 +1,6 @@
 // Choosing a primary: fence, compare, record the choice, promote.
 import { PROMOTE_ANNOTATION } from "./names.ts";
+import { PRIMARY_LEASE_SECONDS } from "./scripts/guard.ts";
 import {
   type Answering,
   absences,
@@ -20,6 +21,7 @@ import {
   secondsSince,
   wait,
 } from "./state.ts";
+import { handOver, heirOf } from "./switchover.ts";
 
 /** How long a pod that is not needed for the evidence is waited for, and one that is being promoted. */
 const STRAGGLER_SECONDS = 5;
@@ -28,11 +30,19 @@ const PROMOTION_SECONDS = 45;
 const OPENING_SECONDS = 20;
 /** With no record, pods that were not heard may have used timelines that nobody knows of. */
 const UNKNOWN_TIMELINES = 16;
+/** How long a switchover's target gets to be fenced, before another pod may win. */
+const HEIR_SECONDS = 20;
+/** After this long with no news, a primary has noticed that and shut its users out. */
+const SHUT_SECONDS = PRIMARY_LEASE_SECONDS + 2;
+/** An idle primary speaks to a standby only this often, which is half of wal_receiver_timeout. */
+const PING_SECONDS = 4;
+/** A standby's gauge that stands still must not hold an election for ever. */
+const OUTLAST_SECONDS = 60;
 
 export function elect(seen: Observed): Step {
   const { record } = seen;
   const members = membersOf(seen).filter(({ terminating }) => !terminating);
-  const resumed = resume(seen, members);
+  const resumed = handOver(seen) ?? resume(seen, members);
   if (resumed) return resumed;
 
   const forced = forcedChoice(seen);
@@ -56,14 +66,22 @@ export function elect(seen: Observed): Step {
   }
 
   const voters = present.filter(canVote);
+  const heir = present.find(({ name }) => name === heirOf(seen));
   const ranked = voters.toSorted(
-    (a, b) => comparePositions(b.server, a.server) || Number(a.outdated) - Number(b.outdated) || a.ordinal - b.ordinal,
+    (a, b) =>
+      comparePositions(b.server, a.server) ||
+      Number(b === heir) - Number(a === heir) ||
+      Number(a.outdated) - Number(b.outdated) ||
+      a.ordinal - b.ordinal,
   );
   const isSafe = isEnough(seen, voters);
   const overruled = isForced && !isEnough(seen, present);
   const winner = overruled ? voters.find((voter) => voter === forced) : isSafe ? ranked[0] : undefined;
-  if (!winner || (voters.length < present.length && secondsSince(seen, record.since) < STRAGGLER_SECONDS))
+  const awaitsHeir = heir && !canVote(heir) && secondsSince(seen, heir.order?.id ?? record.since) < HEIR_SECONDS;
+  if (!winner || awaitsHeir || (voters.length < present.length && secondsSince(seen, record.since) < STRAGGLER_SECONDS))
     return wait("Electing", "Waiting for the pods to stop receiving, and to replay what they have.", true);
+  const held = outlast(seen, voters);
+  if (held) return held;
 
   const highest = Math.max(record.timeline, ...present.map(({ server }) => server?.timeline ?? 0));
   const choice = {
@@ -77,6 +95,20 @@ export function elect(seen: Observed): Step {
   } as const;
   const why = overruled ? "as the annotation asks. Commits may be lost" : "which has every acknowledged commit";
   return amend(seen, choice, overruled ? "PromotionForced" : "Elected", `Promoting ${winner.name}, ${why}.`);
+}
+
+/** A primary that may still be running stops serving reads before its successor takes writes. */
+function outlast(seen: Observed, voters: readonly Member[]): Step | undefined {
+  const { since, silentSince = since } = seen.record;
+  const old = chosenOf(seen);
+  const fencedAt = Math.max(Date.parse(since), ...voters.map(({ order }) => order?.id ?? 0));
+  if (!old?.startedAt || secondsSince(seen, fencedAt) >= OUTLAST_SECONDS) return undefined;
+  // One that has started since then is a standby.
+  const mayServe = old.server ? old.server.mode !== "standby" : !old.closed && old.startedAt <= Date.parse(silentSince);
+  const hasNoticed =
+    secondsSince(seen, silentSince) >= SHUT_SECONDS &&
+    voters.every(({ guard }) => !guard || guard.quiet >= SHUT_SECONDS + PING_SECONDS);
+  return mayServe && !hasNoticed ? wait("Electing", `Waiting for ${old.name} to stop serving reads.`, true) : undefined;
 }
 
 /** Such a server may be waiting for the end of a transaction that only a new primary can end. */
@@ -93,7 +125,8 @@ function canVote(member: Member): member is Answering {
 export function promote(seen: Observed): Step {
   const { timeline, members, since, pod } = seen.record;
   const chosen = chosenOf(seen);
-  if (leads(seen, chosen)) return amend(seen, { state: "Serving" }, "Promoted", `${pod} is the primary.`);
+  if (leads(seen, chosen))
+    return amend(seen, { state: "Serving", ...tally(seen) }, "Promoted", `${pod} is the primary.`);
   if (chosen && !chosen.terminating && secondsSince(seen, since) < PROMOTION_SECONDS) {
     const told = chosen.order?.verb === "promote" && chosen.order.timeline === timeline;
     if (told && isBusy(chosen)) return wait("Promoting", `Promoting ${pod}.`, true);
@@ -101,6 +134,13 @@ export function promote(seen: Observed): Step {
       return order(chosen, { verb: "promote", timeline, mode: members > 1 ? "sync" : "alone" });
   }
   return amend(seen, { state: "Electing" }, "PromotionFailed", `${pod} did not become the primary.`);
+}
+
+/** An only pod has nobody to fail over to, and the first election over retained volumes follows no loss. */
+function tally(seen: Observed): Partial<Observed["record"]> {
+  const { pod, synchronous, forced, switchovers = 0, failovers = 0 } = seen.record;
+  if (pod === heirOf(seen)) return { switchovers: switchovers + 1 };
+  return synchronous || forced ? { failovers: failovers + 1 } : {};
 }
 
 /** No election is needed if the primary is at work after all. */

@@ -1,11 +1,11 @@
-// What a pod's PostgreSQL says of itself. The operator only reads here: every change is an order.
+// What a pod's PostgreSQL says of itself. The operator changes nothing in the server here: every change is an order.
 import type { TLSSocket } from "node:tls";
 import pg from "pg";
 import { tlsOptions } from "trimtab";
 import type { Pod } from "trimtab/kinds";
 import { ADMIN_USER } from "../names.ts";
 import { type Caller, routeTo } from "../tls/route.ts";
-import { DISK_GAUGE, parseDisk } from "./disk.ts";
+import { GAUGES, parseGuard, parseUsage } from "./gauges.ts";
 import type { Member, Position, Server } from "./state.ts";
 
 const TIMEOUT_MS = 3000;
@@ -21,12 +21,16 @@ const STATE = `SELECT current_setting('cluster_name') AS uid,
   NOT EXISTS (SELECT FROM pg_stat_wal_receiver) AND EXISTS (SELECT FROM pg_stat_activity
     WHERE backend_type = 'startup' AND wait_event = 'RecoveryRetrieveRetryInterval') AS idle,
   (SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'quorum' AND state = 'streaming') AS acknowledgers,
-  pg_read_file('${DISK_GAUGE}', 0, 100, true) AS disk`;
+  pg_last_wal_replay_lsn() AS replayed,
+  pg_read_file('${GAUGES}/guard', 0, 100, true) AS guard,
+  pg_read_file('${GAUGES}/disk', 0, 200, true) AS disk`;
 
-type Findings = Pick<Member, "server" | "lockedOut" | "closed" | "untrusted" | "disk" | "trouble">;
+type Findings = Pick<Member, "server" | "lockedOut" | "closed" | "untrusted" | "disk" | "memory" | "guard" | "trouble">;
 
 interface Inspector extends AsyncDisposable {
   inspect(pod: Pod, member: Member): Promise<Findings>;
+  /** Tells a pod that has just answered that it is still the primary. */
+  vouch(member: Member): Promise<void>;
 }
 
 /** For one run. A pod that lets a call time out is not asked again, so it slows a failover only once. */
@@ -80,12 +84,25 @@ export function inspectorOf(caller: Caller, password: string): Inspector {
     }
   }
 
+  async function vouch({ uid }: Member): Promise<void> {
+    const client = clients.get(uid);
+    // If it fails, the next inspection says why.
+    if (client) await renewLease(client, GAUGES).catch(() => {});
+  }
+
   async function close(): Promise<void> {
     // A pod that has just been cut off would never confirm.
     for (const client of clients.values()) void client.end();
   }
 
-  return { inspect, [Symbol.asyncDispose]: close };
+  return { inspect, vouch, [Symbol.asyncDispose]: close };
+}
+
+/** It hands the guard its own time back, so a message that a partition has held up renews nothing. */
+export async function renewLease(client: pg.Client, gauges: string): Promise<void> {
+  const [{ guard }] = (await client.query(`SELECT pg_read_file('${gauges}/guard', 0, 100, true) AS guard`)).rows;
+  const time = /^guard (\d+)/.exec(String(guard))?.[1];
+  if (time) await client.query(`COPY (SELECT ${time}) TO '${gauges}/vouched'`);
 }
 
 async function ask(client: pg.Client, uid: string): Promise<Findings> {
@@ -103,11 +120,12 @@ async function ask(client: pg.Client, uid: string): Promise<Findings> {
     follows: state.follows ? Number(state.follows) : undefined,
     source: state.source ?? undefined,
     streaming: state.streaming,
+    replayed: state.mode === "standby" && state.replayed ? parseLsn(state.replayed) : undefined,
     idle: state.idle,
     acknowledgers: Number(state.acknowledgers),
     history: state.mode === "standby" || timeline === 1 ? [] : await historyOf(client, timeline),
   };
-  return { server, disk: parseDisk(state.disk) };
+  return { server, guard: parseGuard(state.guard), ...parseUsage(state.disk) };
 }
 
 async function historyOf(client: pg.Client, timeline: number): Promise<Position[]> {

@@ -13,6 +13,7 @@ import { dataVersionOf } from "./decide.ts";
 import { DISK_FULL } from "./disk.ts";
 import { describe, podsOf, revisionOf, wantedPodsOf } from "./members.ts";
 import { DISK_SPACE, HAD_DATA_ANNOTATION, hostOf, SETTLED, WRITABLE } from "./names.ts";
+import { applyReadService } from "./read-service.ts";
 import { reservedClaimsOf, retainVolumes, volumesLeftBehind } from "./retained-volumes.ts";
 import { refusalOf } from "./versions.ts";
 import { claimsOf, growClaims } from "./volumes.ts";
@@ -44,13 +45,14 @@ export async function ensure(run: Run, password: string): Promise<Instance> {
   await noteData(run);
   const replicas = Math.max(wantedPodsOf(database), await podsInUse(run));
   const set = await applyChildren(run, refused && data ? data : version, replicas, tls);
+  const readHost = await applyReadService(run, replicas);
   await retainVolumes(run);
   const tooSmall = await growClaims(run);
   const unsafe = await reportTls(run, tls, password);
   const instance = await instanceOf(run, set);
   return {
     ...instance,
-    endpoint: instance.endpoint && { ...instance.endpoint, ...tls.offer },
+    endpoint: instance.endpoint && { ...instance.endpoint, ...tls.offer, readHost },
     pending: instance.pending ?? unsafe,
     refused: instance.refused ?? refused ?? tooSmall,
   };

@@ -3,7 +3,7 @@ import type { Context } from "trimtab";
 import { ordinalOf, Pod, type StatefulSet } from "trimtab/kinds";
 import type { Database, Engine } from "../database.ts";
 import { parseDisk } from "./disk.ts";
-import { ORDER_ANNOTATION, ROLE_LABEL, serverLabelsOf, VERSION_ANNOTATION } from "./names.ts";
+import { ORDER_ANNOTATION, READ_LABEL, ROLE_LABEL, serverLabelsOf, VERSION_ANNOTATION } from "./names.ts";
 import { parseOrder } from "./orders.ts";
 import type { Member } from "./state.ts";
 import { canOpen } from "./versions.ts";
@@ -42,6 +42,7 @@ export function describe(pod: Pod, engine: Engine, revision?: string): Member {
     failing: container?.state?.waiting?.reason === "CrashLoopBackOff" && container.restartCount >= 3,
     ready: container?.ready ?? false,
     routed: labels?.[ROLE_LABEL] === "primary",
+    reads: labels?.[READ_LABEL] === "true",
     terminating: deletionTimestamp !== undefined,
     outdated: revision !== undefined && labels?.["controller-revision-hash"] !== revision,
     order: parseOrder(annotations?.[ORDER_ANNOTATION]),

@@ -12,8 +12,9 @@ export type Mode = "alone" | "async" | "sync";
 export type Command =
   /** Make new data; become the primary of this timeline; change the mode. */
   | { readonly verb: "init" | "promote" | "lead"; readonly timeline: number; readonly mode: Mode }
-  /** Be a standby that receives nothing; the same, and then end with the position as the termination message. */
-  | { readonly verb: "fence" | "report"; readonly timeline: number }
+  /** Be a standby that receives nothing; the same, and then end with the position as the termination message.
+   * A primary makes a checkpoint first if it is `planned`. */
+  | { readonly verb: "fence" | "report"; readonly timeline: number; readonly planned?: true }
   /** Stream from this primary: as the data is; after pg_rewind, or else a copy; after a copy, keeping the old data. */
   | {
       readonly verb: "follow" | "rewind" | "replace";
@@ -31,7 +32,7 @@ export interface Order {
 
 export function formatOrder(id: number, command: Command): string {
   const details = "mode" in command ? [command.mode] : "address" in command ? [command.address, command.uid] : [];
-  return [id, command.verb, command.timeline, ...details].join(" ");
+  return [id, command.verb, command.timeline, ...details, ...("planned" in command ? ["planned"] : [])].join(" ");
 }
 
 export function parseOrder(text: string | undefined): Order | undefined {

@@ -1,5 +1,14 @@
 import { type DeepReadonly, z } from "trimtab";
 
+const switchover = z.object({
+  request: z.string().describe("The value of the annotation db.example.com/switchover."),
+  since: z.iso.datetime().describe("When the operator first saw it."),
+  state: z.enum(["Waiting", "UnderWay", "Done", "Refused"]).describe("What has come of it."),
+  target: z.string().optional().describe("The pod that was picked to take over."),
+  reason: z.string().describe("The reason of the condition SwitchedOver."),
+  message: z.string().describe("The message of that condition."),
+});
+
 export const replication = z.object({
   state: z
     .enum(["Creating", "Serving", "Electing", "Promoting"])
@@ -18,6 +27,11 @@ export const replication = z.object({
   surplus: z.array(z.string()).optional().describe("Former standbys whose claims are to be deleted."),
   systemId: z.string().optional().describe("PostgreSQL's identifier of the data."),
   version: z.string().optional().describe("The version that the data was last run with."),
+  switchover: switchover.optional().describe("The switchover that the annotation asks for."),
+  pastSwitchovers: z.array(z.string()).optional().describe("The last requests with an id, which are not repeated."),
+  switchovers: z.int().optional().describe("How many switchovers have been made."),
+  failovers: z.int().optional().describe("How many other elections have ended with a promotion."),
 });
 
+export type Switchover = DeepReadonly<z.infer<typeof switchover>>;
 export type Replication = DeepReadonly<z.infer<typeof replication>>;

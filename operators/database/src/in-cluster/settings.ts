@@ -1,6 +1,7 @@
 // What instanceSize and storageGB come to, and the files that a pod mounts.
 import type { Database } from "../database.ts";
 import { COMMON, INSPECT } from "./scripts/common.ts";
+import { GUARD } from "./scripts/guard.ts";
 import { MYSQL } from "./scripts/mysql.ts";
 import { POSTGRES } from "./scripts/postgres.ts";
 import { MYSQL_TLS, POSTGRES_TLS } from "./scripts/tls.ts";
@@ -50,6 +51,7 @@ export function startUpFilesOf(spec: Spec): Record<string, string> {
   return {
     ...shared,
     "server.sh": POSTGRES,
+    "guard.sh": GUARD,
     "postgresql.conf": postgresSettings(spec),
     "pg_hba.conf": HBA,
     "process-kilobytes": `${postgresProcessKilobytes(spec)}\n`,

@@ -6,6 +6,7 @@
 import type { Engine } from "../database.ts";
 import type { Note } from "../provider.ts";
 import type { Disk } from "./disk.ts";
+import type { Guard, Memory } from "./gauges.ts";
 import type { Command, Mode, Order } from "./orders.ts";
 import type { Replication } from "./replication-record.ts";
 
@@ -25,6 +26,8 @@ export interface Server extends Position {
   /** The address that it was told to stream from, which another pod may have by now. */
   readonly source?: string;
   readonly streaming: boolean;
+  /** Of a standby: how far queries see, which may be short of `lsn`. */
+  readonly replayed?: bigint;
   /** It has replayed all the WAL that it has, and has no receiver. Only then is its position final. */
   readonly idle: boolean;
   /** Of a primary: where each earlier timeline of its own ended. */
@@ -47,6 +50,8 @@ export interface Member {
   readonly failing?: boolean;
   readonly ready: boolean;
   readonly routed: boolean;
+  /** The Service NAME-read leads to it. */
+  readonly reads?: boolean;
   readonly terminating: boolean;
   readonly outdated: boolean;
   readonly order?: Order;
@@ -58,6 +63,8 @@ export interface Member {
   /** Its server answers, with a certificate that has expired or that the Database's authorities do not vouch for. */
   readonly untrusted?: boolean;
   readonly disk?: Disk;
+  readonly memory?: Memory;
+  readonly guard?: Guard;
   /** Why it does not answer. */
   readonly trouble?: string;
 }
@@ -78,10 +85,15 @@ export interface Observed {
   readonly hadData?: boolean;
   /** The annotation that forces a choice. */
   readonly forced?: string;
+  /** The annotation that asks for a switchover. */
+  readonly switchover?: string;
 }
 
+/** `aside`: it says nothing about the health of the pods. */
+type Amendment = { readonly do: "record"; readonly record: Replication; readonly aside?: boolean } & Note;
+
 export type Action =
-  | { readonly do: "record"; readonly record: Replication; readonly reason: string; readonly message: string }
+  | Amendment
   | { readonly do: "order"; readonly pod: string; readonly command: Command }
   | { readonly do: "route" | "unroute" | "restart" | "discardClaim"; readonly pod: string };
 
@@ -102,7 +114,7 @@ export function amend(
   changes: Partial<Replication>,
   reason: string,
   message: string,
-): Action {
+): Amendment {
   const fresh = changes.state && { since: new Date(now).toISOString(), silentSince: undefined };
   return { do: "record", record: { ...record, ...fresh, ...changes }, reason, message };
 }

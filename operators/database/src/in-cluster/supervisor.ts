@@ -5,23 +5,36 @@ import { PersistentVolumeClaim, Pod, Secret, StatefulSet, secretValue } from "tr
 import { Database } from "../database.ts";
 import { adminSecretOf, COMMON_LABELS, DATABASE_LABEL, FINALIZER, PROVIDER_ANNOTATION } from "../names.ts";
 import { reportCapacity } from "../report.ts";
-import { decide, isWritable } from "./decide.ts";
+import { decide, isWritable, vouchedFor } from "./decide.ts";
 import { DISK_FULL, diskSpaceOf, isFull } from "./disk.ts";
 import { inspectorOf } from "./inspect.ts";
-import { mysqlDiskOf } from "./inspect-mysql.ts";
+import { mysqlUsageOf } from "./inspect-mysql.ts";
 import { describe, podsOf, revisionOf, wantedPodsOf } from "./members.ts";
 import {
   DISK_SPACE,
   HAD_DATA_ANNOTATION,
   ORDER_ANNOTATION,
   PROMOTE_ANNOTATION,
+  READ_LABEL,
   REMOUNT_ANNOTATION,
   ROLE_LABEL,
   SETTLED,
+  SWITCHED_OVER,
+  SWITCHOVER_ANNOTATION,
   WRITABLE,
 } from "./names.ts";
 import { formatOrder, remindersOf } from "./orders.ts";
-import { type Action, blankRecord, chosenOf, isBusy, type Observed, type Rest, secondsSince } from "./state.ts";
+import { readersOf } from "./readers.ts";
+import {
+  type Action,
+  blankRecord,
+  chosenOf,
+  isBusy,
+  type Observed,
+  type Rest,
+  type Step,
+  secondsSince,
+} from "./state.ts";
 import { claimsOf } from "./volumes.ts";
 
 type Ctx = Context<
@@ -29,7 +42,16 @@ type Ctx = Context<
   { owns: typeof StatefulSet | typeof Secret; writes: typeof Pod | typeof PersistentVolumeClaim }
 >;
 
-const WARNINGS = new Set(["PrimaryLost", "PromotionFailed", "PromotionForced", "RecordOutdated", "DataLost"]);
+const WARNINGS = new Set([
+  "PrimaryLost",
+  "PromotionFailed",
+  "PromotionForced",
+  "RecordOutdated",
+  "DataLost",
+  "SwitchoverRefused",
+  "SwitchoverTimedOut",
+  "SwitchoverFailed",
+]);
 /** A run follows orders closely for this long, and only while the state is fresh: each moment is one without writes. */
 const RUN_MS = 5000;
 const HURRY_SECONDS = 30;
@@ -55,7 +77,13 @@ export const supervisor = defineController(Database, {
 
 async function supervise(database: Database, ctx: Ctx): Promise<void> {
   const { metadata, spec } = database;
-  if (metadata.annotations?.[PROVIDER_ANNOTATION] !== "in-cluster") return;
+  const provider = metadata.annotations?.[PROVIDER_ANNOTATION];
+  // It is copied into the status, so it is cut to a length that no real request has.
+  const switchover = metadata.annotations?.[SWITCHOVER_ANNOTATION]?.slice(0, 200);
+  if (!switchover) ctx.removeCondition(SWITCHED_OVER);
+  else if (provider === "aws-rds")
+    ctx.condition(SWITCHED_OVER, false, "SwitchoverRefused", "Only PostgreSQL in the cluster can be switched over.");
+  if (provider !== "in-cluster") return;
   if (ctx.plan) return planRestarts(database, ctx);
   const secret = await ctx.get(Secret, adminSecretOf(database));
   const password = secretValue(secret, "password") ?? "";
@@ -79,7 +107,7 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
       (await podsOf(database, ctx)).map(async (pod) => {
         let member = describe(pod, spec.engine, revision);
         if (spec.engine === "postgres") member = { ...member, ...(await inspector.inspect(pod, member)) };
-        else if (member.ready) member = { ...member, disk: await mysqlDiskOf({ database, ctx }, pod, password) };
+        else if (member.ready) member = { ...member, ...(await mysqlUsageOf({ database, ctx }, pod, password)) };
         const isAwaited = spec.engine === "postgres" ? isBusy(member) : !member.ready;
         const reminders = isAwaited && member.order ? remindersOf(member.order, Date.now()) : 0;
         if (member.startedAt && !member.terminating)
@@ -99,12 +127,15 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
       wanted: isDeleting ? record.members : wantedPodsOf(database),
       hadData: metadata.annotations?.[HAD_DATA_ANNOTATION] === metadata.name,
       forced: metadata.annotations?.[PROMOTE_ANNOTATION],
+      switchover: isDeleting ? undefined : switchover,
     };
   }
 
   const end = performance.now() + RUN_MS;
   for (let seen = await observe(); seen; seen = await observe()) {
     const step = decide(seen);
+    const primary = vouchedFor(seen, step);
+    await Promise.all([primary && inspector.vouch(primary), labelReaders(seen, step, ctx)]);
     const isLate = performance.now() > end;
     if (step.do !== "wait" && step.do !== "nothing") {
       await act(step, seen, ctx);
@@ -112,10 +143,9 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
       if (performance.now() < end + RUN_MS) continue;
       return ctx.requeueAfter(0);
     }
-    const hurries =
-      step.do === "wait" &&
-      step.soon &&
-      secondsSince(seen, seen.record.silentSince ?? seen.record.since) < HURRY_SECONDS;
+    const { since, silentSince = since } = seen.record;
+    const age = Math.min(secondsSince(seen, since), secondsSince(seen, silentSince));
+    const hurries = step.do === "wait" && step.soon && age < HURRY_SECONDS;
     if (step.do === "wait") ctx.requeueAfter(hurries ? 0 : "2s");
     if (!hurries || isLate) return report(database, seen, step, ctx);
     await sleep(200, undefined, { signal: ctx.signal });
@@ -142,11 +172,23 @@ async function remount(pod: Pod, version: string, ctx: Ctx): Promise<void> {
   await ctx.patch(Pod, pod, { metadata: { annotations: { [REMOUNT_ANNOTATION]: version } } });
 }
 
+async function labelReaders(seen: Observed, next: Step, ctx: Ctx): Promise<void> {
+  if (seen.engine !== "postgres") return;
+  const readers = readersOf(seen, next);
+  const changed = seen.pods.filter(({ name, reads }) => readers.includes(name) !== Boolean(reads));
+  // Those that join go first, so that the Service is never empty in between.
+  for (const { name, uid, reads } of changed.toSorted((a, b) => Number(a.reads) - Number(b.reads)))
+    await ctx.patch(Pod, name, { metadata: { uid, labels: { [READ_LABEL]: reads ? null : "true" } } });
+}
+
 async function act(action: Action, seen: Observed, ctx: Ctx): Promise<void> {
   if (action.do === "record") {
     ctx.status.replication = action.record;
-    if (action.record.state !== "Serving") ctx.condition(WRITABLE, false, action.reason, action.message);
-    ctx.condition(SETTLED, false, action.reason, action.message);
+    if (!action.aside) {
+      if (action.record.state !== "Serving") ctx.condition(WRITABLE, false, action.reason, action.message);
+      ctx.condition(SETTLED, false, action.reason, action.message);
+    }
+    reportSwitchover(ctx);
     await ctx.saveStatus();
     return ctx.event(action.reason, action.message, WARNINGS.has(action.reason) ? "Warning" : "Normal");
   }
@@ -166,7 +208,14 @@ async function act(action: Action, seen: Observed, ctx: Ctx): Promise<void> {
   }
 }
 
+function reportSwitchover(ctx: Ctx): void {
+  const { state, reason, message } = ctx.status.replication?.switchover ?? {};
+  if (reason) ctx.condition(SWITCHED_OVER, state === "Done", reason, message);
+  else ctx.removeCondition(SWITCHED_OVER);
+}
+
 function report(database: Database, seen: Observed, rest: Rest, ctx: Ctx): void {
+  reportSwitchover(ctx);
   const space = diskSpaceOf(seen.pods, database.spec.storageGB);
   if (space) reportCapacity({ database, ctx }, DISK_SPACE, space);
   // A server that does not answer for a moment has no more room than it had.

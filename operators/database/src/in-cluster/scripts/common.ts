@@ -72,11 +72,23 @@ stop_server() {
 }
 trap 'stop_server; exit 0' TERM INT
 
-# Writes "disk USED FREE", in KiB, where the operator can read it through the server.
+# Prints "memory USED LIMIT", in bytes, from the container's cgroup v2 or v1. The page cache does not count.
+measure_memory() {
+  set -- /sys/fs/cgroup memory.max anon shmem
+  [ -f "$1/$2" ] || set -- /sys/fs/cgroup/memory memory.limit_in_bytes total_rss total_shmem
+  [ -r "$1/$2" ] && [ -r "$1/memory.stat" ] && read -r limit < "$1/$2" || return 0
+  total=0
+  while read -r kind bytes; do
+    case $kind in "$3" | "$4") total=$((total + bytes)) ;; esac
+  done < "$1/memory.stat"
+  echo "memory $total $limit"
+}
+
+# Writes "disk USED FREE", in KiB, and the memory, where the operator can read them through the server.
 GAUGES=$RUN/gauges
 measure_disk() {
   mkdir -p "$GAUGES"
-  df -Pk "$VOLUME" | { read -r _; read -r _ _ used free _; echo "disk $used $free"; } > "$GAUGES/disk.new" &&
+  df -Pk "$VOLUME" | { read -r _; read -r _ _ used free _; echo "disk $used $free"; measure_memory; } > "$GAUGES/disk.new" &&
     mv "$GAUGES/disk.new" "$GAUGES/disk"
 }
 # A full disk may end the server, and then the termination message is the only way to tell.

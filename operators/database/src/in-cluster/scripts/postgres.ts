@@ -4,6 +4,7 @@
 export const POSTGRES = String.raw`
 . "$CONFIG/common.sh"
 . "$CONFIG/tls.sh"
+. "$CONFIG/guard.sh"
 STOP_SIGNAL=INT
 export PGUSER="$ADMIN_USER" PGDATABASE=postgres PGPORT="$PORT" PGPASSFILE="$RUN/pgpass" PGCONNECT_TIMEOUT=5
 mode=standby finished=$taken applied= known= wal= unread= ticks=0
@@ -20,6 +21,8 @@ configure() {
   {
     echo "include '$CONFIG/postgresql.conf'"
     tls_settings || exit 1
+    echo "hba_file = '$HBA'"
+    echo "wal_receiver_status_interval = 1s"
     echo "unix_socket_directories = '$RUN, $VOLUME'"
     echo "port = $PORT"
     echo "cluster_name = '$POD_UID'"
@@ -53,6 +56,7 @@ start_server() {
   done
   [ "$mode" != standby ] || touch "$DATA/standby.signal" || exit 1
   prepare_tls
+  if [ "$mode" = standby ]; then shut_out; else open_up; fi || exit 1
   configure
   (ulimit -d "$(cat "$CONFIG/process-kilobytes")" && exec postgres -D "$DATA" -c config_file="$RUN/postgresql.conf") &
   server=$!
@@ -114,6 +118,8 @@ do_promote() {
 }
 
 do_fence() {
+  # Writes go on during this checkpoint, and it leaves the shutdown little to do.
+  [ "$argument" = planned ] && [ "$mode" != standby ] && run here -c CHECKPOINT
   [ "$mode" = standby ] || stop_server
   set_mode standby
 }
@@ -185,7 +191,7 @@ do_follow() {
 # The old data stays until the copy is whole, and then goes to the folder $1.
 copy() {
   rm -rf "$VOLUME/draft"
-  if ! run pg_basebackup -d "$(link_to "$argument")" -D "$VOLUME/draft" --checkpoint=fast --no-manifest || ! is_source; then
+  if ! run pg_basebackup -d "$(link_to "$argument") application_name=trimtab_copy" -s 1 -D "$VOLUME/draft" --checkpoint=fast --no-manifest || ! is_source; then
     rm -rf "$VOLUME/draft"
     return 1
   fi
@@ -264,6 +270,7 @@ while pg_isready -q -h "$VOLUME"; [ $? -le 1 ]; do
 done
 claim_volume
 [ -f "$VOLUME/alone" ] && [ -d "$DATA" ] && mode=alone
+watch_server | guard &
 while :; do
   [ $((ticks % 8)) = 0 ] && measure_disk
   [ $((ticks % 8)) = 4 ] && take_up_tls && configure

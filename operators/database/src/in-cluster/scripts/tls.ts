@@ -36,7 +36,6 @@ peer() {
 tls_settings() {
   [ "$plaintext" = allowed ] && kind=host || kind=hostssl
   sed "s/^host /$kind /" "$CONFIG/pg_hba.conf" > "$RUN/pg_hba.new" && mv "$RUN/pg_hba.new" "$RUN/pg_hba.conf" || return
-  echo "hba_file = '$RUN/pg_hba.conf'"
   echo "trimtab.plaintext = '$plaintext'"
   [ -n "$TLS_HOST" ] || return 0
   echo "ssl = on"
