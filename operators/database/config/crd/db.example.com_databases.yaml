@@ -1330,6 +1330,57 @@ spec:
                     version:
                       type: string
                       description: The version that the data was last run with.
+                    switchover:
+                      type: object
+                      required:
+                        - request
+                        - since
+                        - state
+                        - reason
+                        - message
+                      properties:
+                        request:
+                          type: string
+                          description: The value of the annotation db.example.com/switchover.
+                        since:
+                          type: string
+                          format: date-time
+                          pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                          allOf:
+                            - minItems: 1
+                              maxItems: 0
+                          description: When the operator first saw it.
+                        state:
+                          type: string
+                          enum:
+                            - Waiting
+                            - UnderWay
+                            - Done
+                            - Refused
+                          description: What has come of it.
+                        target:
+                          type: string
+                          description: The pod that was picked to take over.
+                        reason:
+                          type: string
+                          description: The reason of the condition SwitchedOver.
+                        message:
+                          type: string
+                          description: The message of that condition.
+                      description: The switchover that the annotation asks for.
+                    pastSwitchovers:
+                      type: array
+                      items:
+                        type: string
+                      description: The last requests with an id, which are not repeated.
+                    switchovers:
+                      type: integer
+                      format: int64
+                      description: How many switchovers have been made.
+                    failovers:
+                      type: integer
+                      format: int64
+                      description: How many other elections have ended with a promotion.
                   description: "In the cluster: the operator's record of which pod is the primary."
                 conditions:
                   type: array
