@@ -1,6 +1,7 @@
 // A model of three PostgreSQL pods and their script, in which orders, WAL and restarts all take their time.
 import type { Command, Mode } from "../src/in-cluster/orders.ts";
 import type { Replication } from "../src/in-cluster/replication-record.ts";
+import { PRIMARY_LEASE_SECONDS, STANDBY_LEASE_SECONDS } from "../src/in-cluster/scripts/guard.ts";
 import {
   type Action,
   blankRecord,
@@ -39,6 +40,10 @@ interface ModelPod {
   /** It started on such a volume, and takes no connection. */
   closed?: boolean;
   routed?: boolean;
+  reads?: boolean;
+  /** When its guard last had news, and whether that lets users in. */
+  heard?: number;
+  open?: boolean;
   terminating?: boolean;
   cutFromPeers?: boolean;
   cutFromOperator?: boolean;
@@ -60,6 +65,8 @@ export class World {
   replicas: number;
   revision = 0;
   password = 0;
+  /** The annotation. */
+  switchover?: string;
   readonly random: (below: number) => number;
   #uids = 0;
 
@@ -86,10 +93,30 @@ export class World {
       else if (!pod.startedAt && !this.random(3)) this.#boot(pod);
       else if (pod.startedAt) this.#work(pod);
     }
+    for (const pod of this.pods) if (pod.startedAt) this.#guard(pod);
+  }
+
+  /** Users can read there, and take it for the primary. */
+  servesAsPrimary(pod: ModelPod): boolean {
+    return pod.mode !== "standby" && pod.open === true;
+  }
+
+  vouch(uid: string): void {
+    Object.assign(this.pods.find((pod) => pod.uid === uid) as ModelPod, { heard: this.now, open: true });
+  }
+
+  label(readers: readonly string[]): void {
+    for (const pod of this.pods) pod.reads = readers.includes(nameOf(pod.ordinal));
+  }
+
+  /** Whether it gets its WAL from a primary, and acknowledges that one's commits. */
+  follows(pod: ModelPod): boolean {
+    const source = this.#sourceOf(pod);
+    return source !== undefined && this.volumes.get(pod.ordinal)?.upstream?.timeline === this.record.timeline;
   }
 
   crash(pod: ModelPod): void {
-    Object.assign(pod, { startedAt: undefined, mode: "standby", waiting: [] });
+    Object.assign(pod, { startedAt: undefined, mode: "standby", waiting: [], open: false });
   }
 
   remove(pod: ModelPod): void {
@@ -110,6 +137,7 @@ export class World {
       record,
       replicas,
       wanted,
+      switchover: this.switchover,
       pods,
       claimed: [...this.volumes.keys()].map(nameOf),
     };
@@ -128,7 +156,7 @@ export class World {
 
   #boot(pod: ModelPod): void {
     const volume = this.volumes.get(pod.ordinal);
-    pod.startedAt = this.now;
+    pod.startedAt = pod.heard = this.now;
     pod.mode = volume?.alone ? "alone" : "standby";
     pod.closed = volume?.overflowed;
     if (volume) volume.replayed = Math.max(1, volume.replayed - this.random(5));
@@ -139,13 +167,25 @@ export class World {
     }
   }
 
-  /** A clean shutdown sends the standbys all that there is. */
+  #guard(pod: ModelPod): void {
+    const isStandby = pod.mode === "standby";
+    const hasNews = isStandby ? this.#sourceOf(pod) : pod.mode !== "sync" || this.#acknowledgersOf(pod).length > 0;
+    const lease = isStandby ? STANDBY_LEASE_SECONDS : PRIMARY_LEASE_SECONDS;
+    if (hasNews) Object.assign(pod, { heard: this.now, open: true });
+    else if (this.now - (pod.heard ?? 0) >= lease * 1000) pod.open = false;
+  }
+
   #shutDown(pod: ModelPod): void {
+    this.#sendAll(pod);
+    this.remove(pod);
+  }
+
+  /** A clean shutdown sends the standbys all that there is. */
+  #sendAll(pod: ModelPod): void {
     for (const other of this.pods) {
       const volume = this.volumes.get(other.ordinal);
       if (volume && this.#sourceOf(other) === pod) volume.log = [...this.logOf(pod)];
     }
-    this.remove(pod);
   }
 
   #work(pod: ModelPod): void {
@@ -171,6 +211,7 @@ export class World {
     const volume = this.volumes.get(pod.ordinal);
     const first = { timeline: order.timeline, password: this.password };
     const become = (mode: ModelPod["mode"]) => {
+      if (mode !== pod.mode) Object.assign(pod, mode === "standby" ? { open: false } : { open: true, heard: this.now });
       Object.assign(pod, { mode }, mode === "standby" && { waiting: [] });
       Object.assign(this.volumes.get(pod.ordinal) ?? {}, { alone: mode === "alone", upstream: undefined });
     };
@@ -180,6 +221,7 @@ export class World {
       else if (order.verb !== "lead" || pod.mode === "standby") return void Object.assign(pod, { finished: order.id });
       become(order.mode);
     } else if (!("address" in order)) {
+      if (pod.mode !== "standby") this.#sendAll(pod);
       become("standby");
       if (order.verb === "report" && volume) {
         volume.replayed = volume.log.length;
@@ -259,6 +301,8 @@ export class World {
       startedAt,
       ready,
       routed: pod.routed ?? false,
+      reads: pod.reads,
+      guard: live && { quiet: (this.now - (pod.heard ?? 0)) / 1000, behind: 0, shut: !pod.open },
       terminating: pod.terminating ?? false,
       outdated: pod.revision !== this.revision,
       order,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { decide } from "./decide.ts";
+import { decide, vouchedFor } from "./decide.ts";
+import { readersOf } from "./readers.ts";
 import type { Replication } from "./replication-record.ts";
 import type { Member, Observed, Server } from "./state.ts";
 
@@ -71,6 +72,15 @@ const unknown = { state: "Electing", pod: undefined, timeline: 0, synchronous: f
 const forcing = (pod: string, seconds = 10) => ({ forced: `${pod}@${ago(seconds)}` });
 const mysql = { engine: "mysql" } as const;
 
+const asking = (switchover: string) => ({ switchover });
+const asked = (request: string, state: string, seconds = 10, target?: string) => ({
+  switchover: { request, state, since: since(seconds), target, reason: "", message: "" },
+});
+const moving = { ...electing, ...asked("db-2", "UnderWay", 10, "db-2") };
+const toldToStop = { order: { id: ago(9), verb: "fence", timeline: 2 } };
+const guard = (changes: object) => ({ guard: { quiet: 0, behind: 0, shut: false, ...changes } });
+const healthy = [primary(), following(), following()];
+
 function summaryOf(seen: Observed): string {
   const step = decide(seen);
   if (step.do === "record") return `${step.reason} ${step.record.pod}@${step.record.timeline}`;
@@ -136,13 +146,74 @@ const cases: [string, Observed, string][] = [
   ["and the primary last", seeing([primary({}, outdated), following(), following()]), "restart db-0"],
   ["moves the primary to the pod that stays", seeing([following(), primary(), following()], { pod: "db-1" }, { wanted: 1 }), "restart db-1"],
   ["lets the standbys follow before it drops them", seeing([primary(), fenced(50n, 1), following()], {}, { wanted: 1 }), "follow db-1"],
+  ["lets a primary that may be running notice that it is cut off", seeing([silent, fenced(9n), fenced(9n)], { ...electing, since: since(7) }), "wait Electing"],
+  ["also when a standby has heard it lately", seeing([silent, fenced(9n, 2, guard({ quiet: 11 })), fenced(9n)], electing), "wait Electing"],
+  ["and then replaces it", seeing([silent, fenced(9n, 2, guard({ quiet: 12 })), fenced(9n)], electing), "Elected db-1@3"],
+  ["counts the time for which it was silent before", seeing([silent, fenced(9n), fenced(9n)], { ...electing, since: since(1), silentSince: since(8) }), "Elected db-1@3"],
+  ["does not wait for one that has restarted", seeing([{ startedAt: ago(1) }, fenced(9n, 2, guard({})), fenced(9n)], electing), "Elected db-1@3"],
+  ["nor for ever for a gauge that stands still", seeing([silent, fenced(9n, 2, guard({})), fenced(9n)], { ...electing, since: since(60) }), "Elected db-1@3"],
+  ["begins a switchover", seeing(healthy, {}, asking("db-2")), "SwitchingOver db-0@2"],
+  ["but only once", seeing(healthy, asked("db-2", "Done"), asking("db-2")), "nothing"],
+  ["and not for an id that it has seen", seeing(healthy, { pastSwitchovers: ["any@1"] }, asking("any@1")), "SwitchoverIgnored db-0@2"],
+  ["nor for an annotation that came with the manifest", seeing([blank, blank, blank], unknown, asking("any")), "SwitchoverIgnored undefined@0"],
+  ["forgets a request when its annotation goes", seeing(healthy, asked("db-2", "Waiting")), "SwitchoverCleared db-0@2"],
+  ["has nothing to do for the primary", seeing(healthy, {}, asking("db-0")), "AlreadyPrimary db-0@2"],
+  ["refuses an unknown target", seeing(healthy, {}, asking("db-3")), "SwitchoverRefused db-0@2"],
+  ["and an only pod", seeing([primary({ mode: "alone" })], {}, asking("any")), "SwitchoverRefused db-0@2"],
+  ["waits for a target that is missing", seeing([primary(), following(), gone], {}, asking("db-2")), "SwitchoverWaiting db-0@2"],
+  ["or behind", seeing([primary(), following(), following(guard({ behind: 6 }))], {}, asking("db-2")), "SwitchoverWaiting db-0@2"],
+  ["or due to restart", seeing([primary(), following(), following(outdated)], {}, asking("db-2")), "SwitchoverWaiting db-0@2"],
+  ["or while a standby may lack commits", seeing(healthy, { synchronous: false }, asking("db-2")), "SwitchoverWaiting db-0@2"],
+  ["unless any will do", seeing([primary(), following(), gone], {}, asking("any")), "SwitchingOver db-0@2"],
+  ["gives a request up in the end", seeing(healthy, asked("db-2", "Waiting", 300), asking("db-2")), "SwitchoverTimedOut db-0@2"],
+  ["stops the primary first", seeing(healthy, moving), "fence db-0"],
+  ["unless the target has gone meanwhile", seeing([primary(), following(), gone], moving), "Serving db-0@2"],
+  ["lets it send its last WAL", seeing([{ ...closed(30), ...toldToStop }, following(), following()], moving), "wait SwitchingOver"],
+  ["and then fences the standbys", seeing([{ ...closed(30), ...toldToStop }, orphaned, orphaned], moving), "fence db-1"],
+  ["waits for the target to replay", seeing([fenced(9n), fenced(9n), standby({ lsn: 5n })], moving), "wait Electing"],
+  ["lets the target win a tie", seeing([fenced(9n), fenced(9n), fenced(9n)], moving), "Elected db-2@3"],
+  ["but never against more WAL", seeing([fenced(10n), fenced(9n), fenced(9n)], moving), "Elected db-0@3"],
+  ["says so if another pod won", seeing(healthy, { ...moving, state: "Serving" }), "SwitchoverFailed db-0@2"],
   ["waits for an only pod", seeing([gone]), "wait Starting"],
+  ["but not for one that restarted before it knew that it is alone", seeing([closed(30)], { surplus: [], silentSince: since(20) }), "PrimaryLost db-0@2"],
   ["lets MySQL make data once", seeing([blank], { state: "Creating" }, mysql), "init db-0"],
   ["takes that order back, lest it fill a wiped volume", seeing([{ order: { id: 7, verb: "init", timeline: 0 } }], {}, mysql), "fence db-0"],
   ["and not twice", seeing([blank], electing, mysql), "wait DataLost"],
 ];
 
 test.for(cases)("%s", ([, seen, expected]) => expect(summaryOf(seen)).toBe(expected));
+
+const reading = (pod?: Pod) => following({ reads: true, ...pod });
+const farAhead = primary({ lsn: 2n ** 25n });
+
+// biome-ignore format: a table
+const readers: [string, Observed, string[]][] = [
+  ["the standbys", seeing(healthy), ["db-1", "db-2"]],
+  ["none that is fenced, cut off or misled", seeing([primary(), fenced(100n), misled]), ["db-0"]],
+  ["none that is being rewound", seeing([primary(), reading({ order: { id: 7, verb: "rewind", timeline: 2 } }), reading()]), ["db-2"]],
+  ["none with another database", seeing([primary(), standby({ follows: 2, streaming: true, systemId: "2" }), reading()]), ["db-2"]],
+  ["none that is about to restart", seeing([primary(), reading(outdated), reading()]), ["db-2"]],
+  ["none that shuts users out", seeing([primary(), reading(guard({ shut: true })), reading()]), ["db-2"]],
+  ["one that lags a little, if it was there before", seeing([primary(), reading(guard({ behind: 30 })), following(guard({ behind: 6 }))]), ["db-1"]],
+  ["none that lags a lot", seeing([primary(), reading(guard({ behind: 31 })), reading()]), ["db-2"]],
+  ["none that is still catching up", seeing([farAhead, following(), reading()]), ["db-2"]],
+  ["standbys that follow a primary which the operator cannot reach", seeing([silent, reading(), reading()]), ["db-1", "db-2"]],
+  ["nobody once all are fenced", seeing([{ routed: true, ...toldToStop }, fenced(9n), fenced(9n)], electing), []],
+];
+
+test.for(readers)("readers go to %s", ([, seen, expected]) => expect(readersOf(seen, decide(seen))).toEqual(expected));
+
+// biome-ignore format: a table
+const vouched: [string, Observed, string | undefined][] = [
+  ["a primary with no standby", seeing([primary(), gone, gone]), "db-0"],
+  ["no primary during an election", seeing([primary(), fenced(9n), fenced(9n)], electing), undefined],
+  ["none that has been replaced", seeing([primary({}, { routed: false }), silent, silent], { pod: "db-1", timeline: 3 }), undefined],
+  ["none that only an old status names", seeing([primary(), fenced(9n, 3), gone]), undefined],
+];
+
+test.for(vouched)("the operator vouches for %s", ([, seen, expected]) =>
+  expect(vouchedFor(seen, decide(seen))?.name).toBe(expected),
+);
 
 test("MySQL's first report of lost data says how to go on, as the later ones do", () => {
   const first = decide(seeing([blank], {}, mysql));

@@ -159,8 +159,9 @@ function serve(seen: Observed): Step {
     return wait("CertificateUntrusted", `Waiting for the primary to take up a new certificate: ${cause}.`);
   }
   const deposed = primary && (isBlank(primary) || (primary.server !== undefined && !leads(seen, primary)));
-  if (record.members === 1 && !deposed && !primary?.lockedOut)
-    return wait("Starting", `Waiting for the server: ${cause}.`);
+  // While the standbys are being removed, it may have restarted as one, and be waiting for a primary.
+  const mayBeStuck = primary?.lockedOut || (primary?.closed && record.surplus);
+  if (record.members === 1 && !deposed && !mayBeStuck) return wait("Starting", `Waiting for the server: ${cause}.`);
 
   // While a standby streams, the primary is alive, or is handing over its last WAL.
   const standbys = standbysOf(seen);

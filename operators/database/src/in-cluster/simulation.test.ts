@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { World } from "../../test/postgres-world.ts";
-import { decide, isWritable } from "./decide.ts";
-import { blankRecord } from "./state.ts";
+import { decide, isWritable, vouchedFor } from "./decide.ts";
+import { readersOf } from "./readers.ts";
+import { blankRecord, type Step } from "./state.ts";
 
 const SEEDS = 200;
 
@@ -41,10 +42,35 @@ function disturb(world: World, losesVolumes: boolean) {
       if (!losesVolumes) world.wanted = random(3) ? 3 : 1;
       else if (record.synchronous && world.volumes.size === 3) world.volumes.delete(pod.ordinal) && world.remove(pod);
     },
+    () => {
+      world.switchover = [undefined, "any", "db-7", `db-${random(3)}`, `db-${random(3)}@${random(3)}`][random(5)];
+    },
+    () => Object.assign(world, { switchover: `any@${world.now}` }),
     () => heal(world),
     () => heal(world),
   ];
   faults[random(faults.length)]?.();
+}
+
+/** One observation and its step. The operator keeps nothing in memory, so each of these is also a new operator. */
+function supervise(world: World): Step {
+  const seen = world.observe();
+  const step = decide(seen);
+  const vouched = vouchedFor(seen, step);
+  if (vouched) world.vouch(vouched.uid);
+  world.label(readersOf(seen, step));
+  if (step.do !== "wait" && step.do !== "nothing") world.act(step);
+
+  if (step.do === "route" || (step.do === "record" && step.reason === "Elected")) check(world);
+  if (world.pods.filter(({ routed }) => routed).length > 1) throw new Error("Two pods are routed to.");
+  const old = world.pods.find(({ ordinal }) => `db-${ordinal}` === seen.record.pod);
+  if (step.do === "record" && step.reason === "Elected" && old && world.servesAsPrimary(old))
+    throw new Error("The old primary still serves reads.");
+  for (const pod of world.pods.filter(({ reads, routed }) => reads && !routed && step.do !== "unroute")) {
+    const isBusy = pod.order !== undefined && pod.order.id !== pod.finished;
+    if (isBusy || !world.follows(pod)) throw new Error(`Readers go to db-${pod.ordinal}, which does not follow.`);
+  }
+  return step;
 }
 
 function live(seed: number, reasons: Set<string>) {
@@ -56,16 +82,11 @@ function live(seed: number, reasons: Set<string>) {
     if (time < 400 && random(pace) === 0) disturb(world, losesVolumes);
     if (time === 400) heal(world);
     world.tick();
-    // It keeps nothing in memory, so each of these is also a new operator.
     for (let steps = random(4); steps > 0; steps--) {
-      const seen = world.observe();
-      const step = decide(seen);
+      const step = supervise(world);
       if ("reason" in step) reasons.add(step.reason);
-      if (step.do === "nothing" && time > 400 && isWritable(seen)) return check(world);
+      if (step.do === "nothing" && time > 400 && isWritable(world.observe())) return check(world);
       if (step.do === "wait" || step.do === "nothing") break;
-      world.act(step);
-      if (step.do === "route" || (step.do === "record" && step.reason === "Elected")) check(world);
-      if (world.pods.filter(({ routed }) => routed).length > 1) throw new Error("Two pods are routed to.");
     }
   }
   throw new Error(`It never settled: ${JSON.stringify([world.record, decide(world.observe())])}`);
@@ -90,8 +111,68 @@ test("whatever befalls the pods, no acknowledged commit is lost, and they settle
     }
     const revisions = world.pods.filter(({ terminating }) => !terminating).map(({ revision }) => revision);
     expect(revisions, `seed ${seed}`).toEqual(Array(world.wanted).fill(world.revision));
+    expect(
+      world.pods.filter(({ reads, open }) => reads && open),
+      `seed ${seed}`,
+    ).toHaveLength(world.wanted === 3 ? 2 : 1);
   }
   expect([...reasons]).toEqual(
     expect.arrayContaining(["Elected", "PromotionFailed", "AwaitingEvidence", "Growing", "Shrunk", "Synchronous"]),
   );
+  expect([...reasons]).toEqual(
+    expect.arrayContaining(["SwitchedOver", "SwitchoverWaiting", "SwitchoverFailed", "SwitchoverIgnored"]),
+  );
+});
+
+/** Lets time pass, and gives the reasons of the operator's steps. */
+function pass(world: World, seconds: number, { operator = true, each = () => {} } = {}): string[] {
+  const reasons: string[] = [];
+  for (let ticks = seconds * 2; ticks > 0; ticks--) {
+    world.tick();
+    for (let steps = operator ? 1 + world.random(3) : 0; steps > 0; steps--) {
+      const step = supervise(world);
+      if (step.do === "record") reasons.push(step.reason);
+    }
+    each();
+  }
+  return reasons;
+}
+
+function settled(seed: number): World {
+  const world = new World(3, seeded(seed));
+  pass(world, 60);
+  expect(decide(world.observe())).toEqual({ do: "nothing" });
+  return world;
+}
+
+const FEW_SEEDS = Array.from({ length: 10 }, (_, seed) => seed + 1);
+const podOf = (world: World, ordinal: number) => world.pods.find((pod) => pod.ordinal === ordinal);
+
+test("with no fault, a switchover reaches its target once, with no loss of a commit or of the primary", () => {
+  for (const seed of FEW_SEEDS) {
+    const world = settled(seed);
+    const ask = (request: string) => pass(Object.assign(world, { switchover: request }), 60);
+    expect(ask("db-2@monday"), `seed ${seed}`).toEqual(["SwitchingOver", "Elected", "Promoted", "SwitchedOver"]);
+    expect(check(world).record.pod).toBe("db-2");
+    ask("db-1");
+    expect(ask("db-2@monday")).toEqual(["SwitchoverIgnored"]);
+    expect(check(world).record).toMatchObject({ pod: "db-1", timeline: 3, switchovers: 2 });
+    expect(world.record.failovers).toBeUndefined();
+  }
+});
+
+test("a primary serves on without the operator or without its standbys, and comes back after it lost both", () => {
+  for (const seed of FEW_SEEDS) {
+    const world = settled(seed);
+    const primary = podOf(world, 0);
+    const each = () => expect(world.servesAsPrimary(primary), `seed ${seed}`).toBe(true);
+    pass(world, 30, { operator: false, each });
+    primary.cutFromPeers = true;
+    pass(world, 15, { each });
+    pass(world, 7, { operator: false });
+    expect(world.servesAsPrimary(primary)).toBe(false);
+    heal(world);
+    pass(world, 1, { operator: false });
+    each();
+  }
 });

@@ -10,10 +10,11 @@ export const STANDBY_LEASE_SECONDS = 30;
 
 // Times are hundredths of a second since the node started, and no two machines' clocks are compared.
 export const GUARD = String.raw`
-HBA=$RUN/pg_hba.conf
-open_up() { ln -sf "$CONFIG/pg_hba.conf" "$HBA.new" && mv -f "$HBA.new" "$HBA"; }
+# The server's hba_file. It is a link to the rules, or a copy of them that is only for the operator's account.
+HBA=$RUN/admitted.conf RULES=$RUN/pg_hba.conf
+open_up() { ln -sf "$RULES" "$HBA.new" && mv -f "$HBA.new" "$HBA"; }
 shut_out() {
-  rm -f "$HBA.new" && sed "s/^\(host[a-z]*  *[^ ]*  *\)all /\1$PGUSER /" "$CONFIG/pg_hba.conf" > "$HBA.new" && mv -f "$HBA.new" "$HBA"
+  rm -f "$HBA.new" && sed "s/^\(host[a-z]*  *[^ ]*  *\)all /\1$PGUSER /" "$RULES" > "$HBA.new" && mv -f "$HBA.new" "$HBA"
 }
 is_open() { [ -L "$HBA" ]; }
 read_clock() { IFS='. ' read -r seconds hundredths _ < /proc/uptime && now=$((seconds * 100 + 1$hundredths - 100)); }

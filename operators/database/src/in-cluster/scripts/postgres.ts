@@ -56,8 +56,8 @@ start_server() {
   done
   [ "$mode" != standby ] || touch "$DATA/standby.signal" || exit 1
   prepare_tls
-  if [ "$mode" = standby ]; then shut_out; else open_up; fi || exit 1
   configure
+  if [ "$mode" = standby ]; then shut_out; else open_up; fi || exit 1
   (ulimit -d "$(cat "$CONFIG/process-kilobytes")" && exec postgres -D "$DATA" -c config_file="$RUN/postgresql.conf") &
   server=$!
 }
