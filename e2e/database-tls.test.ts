@@ -3,7 +3,7 @@ import { conditionOf } from "trimtab";
 import { Pod, Secret, secretValue } from "trimtab/kinds";
 import { expect } from "vitest";
 import type { Engine } from "../operators/database/src/database.ts";
-import { createAuthority, createServingCertificate } from "../src/base/certificates.ts";
+import { createAuthority, createServingCertificate, crossSign } from "../src/base/certificates.ts";
 import { leftToAllChecks } from "../test/support/all-checks.ts";
 import type { Scene } from "./harness/test.ts";
 import { type TestDatabase, until } from "./support/database/database.ts";
@@ -115,35 +115,35 @@ for (const engine of ["postgres", "mysql"] as const)
       },
     );
 
-test
-  .skipIf(isLeft)
-  .concurrent(
-    "a user's own certificate is served and renewed, and a bad one never is",
-    slow,
-    async ({ databases, client, kubectl, namespace }) => {
-      const validForMs = 86_400_000;
-      const authority = await createAuthority({ name: "the user's", validForMs });
-      const supply = async (...services: string[]) => {
-        const hosts = services.map((service) => `${service}.${namespace}.svc`);
-        const { cert, key } = await createServingCertificate(authority, { hosts, validForMs });
-        const stringData = { "tls.crt": cert, "tls.key": key, "ca.crt": authority.cert };
-        await client.apply(Secret, { metadata: { name: "own" }, stringData });
-        return new X509Certificate(cert).fingerprint256;
-      };
-      await databases.setPassword("app", "secret");
-      const db = await databases.create({ engine: "postgres", users: USERS, tls: { secretName: "own" } });
-      await db.reaches("CertificateMissing");
-      const first = await supply("db", "db-read");
-      await db.reaches();
-      expect(await served(client, db)).toBe(first);
-      const sh = await startClient({ client, kubectl }, "postgres");
-      expect(await sh("cat /tmp/ca.crt")).toBe(authority.cert.trim());
+test.skipIf(isLeft).concurrent.for(["postgres", "mysql"] as const)(
+  "%s: a user's own certificate is served and renewed, and a bad one never is",
+  slow,
+  async (engine, { databases, client, kubectl, namespace }) => {
+    const validForMs = 86_400_000;
+    const authority = await createAuthority({ name: "the user's", validForMs, signsAuthorities: true });
+    const middle = await createAuthority({ name: "an intermediate", validForMs });
+    const link = await crossSign(authority, middle.cert, Date.now());
+    const supply = async (...services: string[]) => {
+      const hosts = services.map((service) => `${service}.${namespace}.svc`);
+      const { cert, key } = await createServingCertificate(middle, { hosts, validForMs });
+      const stringData = { "tls.crt": cert + link, "tls.key": key, "ca.crt": authority.cert };
+      await client.apply(Secret, { metadata: { name: "own" }, stringData });
+      return new X509Certificate(cert).fingerprint256;
+    };
+    await databases.setPassword("app", "secret");
+    const db = await databases.create({ engine, users: USERS, tls: { secretName: "own" } });
+    await db.reaches("CertificateMissing");
+    const first = await supply("db", "db-read");
+    await db.reaches();
+    expect(await served(client, db)).toBe(first);
+    const sh = await startClient({ client, kubectl }, engine);
+    expect(await sh("cat /tmp/ca.crt")).toBe(authority.cert.trim());
 
-      await supply("another");
-      await db.reaches("CertificateInvalid");
-      expect(await sh("echo 'SELECT 1' | verified /tmp/ca.crt")).toBe("1");
-      const second = await supply("db", "db-read");
-      expect(await served(client, db, first)).toBe(second);
-      expect(await sh("echo 'SELECT 1' | verified /tmp/ca.crt")).toBe("1");
-    },
-  );
+    await supply("another");
+    await db.reaches("CertificateInvalid");
+    expect(await sh("echo 'SELECT 1' | verified /tmp/ca.crt")).toBe("1");
+    const second = await supply("db", "db-read");
+    expect(await served(client, db, first)).toBe(second);
+    expect(await sh("echo 'SELECT 1' | verified /tmp/ca.crt")).toBe("1");
+  },
+);

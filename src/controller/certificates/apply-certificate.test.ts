@@ -1,4 +1,4 @@
-import { generateKeyPairSync, X509Certificate } from "node:crypto";
+import { generateKeyPairSync, KeyObject, webcrypto, X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { connect, createServer, rootCertificates } from "node:tls";
 import { expect, test } from "vitest";
@@ -174,6 +174,17 @@ test("a user's files are taken as Windows saves them, and a renewal is served at
 
 const strangersKey = () =>
   generateKeyPairSync("ec", { namedCurve: "P-256" }).privateKey.export({ type: "pkcs8", format: "pem" });
+async function signedWithEdDsa() {
+  const keys = await webcrypto.subtle.generateKey("Ed25519", true, ["sign", "verify"]);
+  const extensions = [new x509.SubjectAlternativeNameExtension([{ type: "dns", value: HOST }])];
+  const signingAlgorithm = { name: "Ed25519" };
+  const cert = `${await x509.X509CertificateGenerator.createSelfSigned({ name: "CN=a", keys, signingAlgorithm, extensions })}`;
+  return {
+    "tls.crt": cert,
+    "tls.key": KeyObject.from(keys.privateKey).export({ type: "pkcs8", format: "pem" }),
+    "ca.crt": cert,
+  };
+}
 const forClients = [new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth])];
 
 test.for([
@@ -185,6 +196,7 @@ test.for([
   ["not for a server", () => usersOwn({ extensions: forClients })],
   ["no unexpired root", async () => ({ ...(await usersOwn()), "ca.crt": "" })],
   ["over 32 KiB", async () => ({ ...(await usersOwn()), "ca.crt": rootCertificates.join("\n") })],
+  ["signed with EdDSA", signedWithEdDsa],
   ["does not lead to a root", async () => ({ ...(await usersOwn()), "ca.crt": (await usersOwn())["ca.crt"] })],
 ])("a user's Secret is refused with '%s', and the last good one stays", async ([cause, files]) => {
   const { run, supply } = await scene();

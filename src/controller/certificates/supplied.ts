@@ -36,6 +36,10 @@ export function suppliedIn(secret: Secret, hosts: readonly string[], now: number
   if (roots.length === 0) throw new Error("its ca.crt holds no unexpired root certificate in PEM format");
   if (!roots.some((root) => leadsTo(served.cert + pemOf(authorities), root, now)))
     throw new Error("the certificate does not lead to a root in ca.crt. Put any intermediate ones after it in tls.crt");
+  // libpq, for one, binds a login to the hash in the certificate's signature, and these signatures name none.
+  const issuer = [...chain, ...authorities].find((each) => leaf.checkIssued(each));
+  if (issuer?.publicKey.asymmetricKeyType?.startsWith("ed"))
+    throw new Error("the certificate is signed with EdDSA, which some clients cannot use. Use an RSA or ECDSA issuer");
   return { served, authorities };
 }
 

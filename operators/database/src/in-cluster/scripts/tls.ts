@@ -48,15 +48,18 @@ export const MYSQL_TLS = `${TLS}
 tls_unread=
 requires_tls() { [ "$plaintext" = allowed ] && echo OFF || echo ON; }
 
+# MySQL reloads a certificate only if ssl-ca alone vouches for it, so the intermediate ones go there too.
+write_chain() { cat "$CONFIG/ca.crt" "$CONFIG/tls.crt" > "$RUN/chain.pem"; }
+
 tls_options() {
-  [ -z "$TLS_HOST" ] ||
-    echo "--ssl-cert=$SERVER_PEM --ssl-key=$SERVER_PEM --ssl-ca=$CONFIG/ca.crt --require-secure-transport=$(requires_tls)"
+  [ -n "$TLS_HOST" ] && write_chain &&
+    echo "--ssl-cert=$SERVER_PEM --ssl-key=$SERVER_PEM --ssl-ca=$RUN/chain.pem --require-secure-transport=$(requires_tls)"
 }
 
 # Tries again until the server takes connections. $1 is the password.
 reload_tls() {
   take_up_tls && tls_unread=yes
-  [ -n "$tls_unread" ] || return
+  [ -n "$tls_unread" ] && write_chain || return
   MYSQL_PWD=$1 mysql --no-defaults --socket="$RUN/mysql.sock" --user="$ADMIN_USER" --connect-timeout=5 \\
     --execute="SET GLOBAL require_secure_transport = $(requires_tls); ALTER INSTANCE RELOAD TLS" && tls_unread=
 }
