@@ -43,7 +43,7 @@ test("a Database names the Secrets that it waits for, and goes on when they appe
   await kubectl("delete", "db", "shop");
   const left = await kubectl("get", "sts,secret,pvc", "-o", "name");
   expect(left.trim().split("\n")).toEqual([
-    ...["first", "second", "shop-admin"].map((name) => `secret/${name}`),
+    ...["first", "second", "shop-admin", "shop-tls", "shop-tls-ca"].map((name) => `secret/${name}`),
     ...[0, 1, 2].map((ordinal) => `persistentvolumeclaim/data-shop-${ordinal}`),
   ]);
 });
@@ -75,6 +75,7 @@ test.for<[object, string]>([
   [{ engine: "mysql", ...user("a".repeat(33)) }, "at most 32 characters"],
   [user("trimtab_admin"), "is reserved"],
   [{ users: [...user("a").users, ...user("a").users] }, "Duplicate value"],
+  [{ provider: "aws-rds", tls: { allowPlaintext: false } }, "tls does not apply on RDS"],
   [{ backup: { interval: "30m" } }, "spec.backup.interval"],
   [{ backup: { retentionDays: 31 } }, "spec.backup.retentionDays"],
   [{ backup: { storagePath: "/backups" } }, "spec.backup.storagePath"],

@@ -30,7 +30,7 @@ const SERVING = {
 function scene() {
   const real = inClusterProvider(async () => ({ image: "operator:1" }));
   const providers = { "in-cluster": { ...real, backUp: (run) => real.backUp(run, true) } };
-  const { client, reconcile } = inMemory(databases, { defaultProvider: "in-cluster", providers });
+  const { client, clock, reconcile } = inMemory(databases, { defaultProvider: "in-cluster", providers });
   const create = (spec = {}, annotations = {}) =>
     client.create(Database, {
       metadata: { name: "db", annotations },
@@ -38,6 +38,7 @@ function scene() {
     });
   return {
     client,
+    clock,
     create,
     run: () => reconcile("db"),
     files: async () => (await client.get(ConfigMap, "db-server")).data,
@@ -150,6 +151,17 @@ test.for([
     expect((await db.text("db-connection", "ca.crt")) === ca).toBe(stays);
   },
 );
+
+test("a certificate that expired while the operator was down is replaced at once, under the same authority", async () => {
+  const db = scene();
+  await db.create();
+  await db.run();
+  const ca = await db.text("db-connection", "ca.crt");
+  db.clock.advance("100d");
+  await db.run();
+  expect(Date.parse(new X509Certificate(await db.text("db-tls", "tls.crt")).validTo)).toBeGreaterThan(db.clock.now());
+  expect(await db.text("db-connection", "ca.crt")).toBe(ca);
+});
 
 test("a deletion that is held does not stop the certificate's upkeep", async () => {
   const db = scene();
