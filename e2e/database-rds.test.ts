@@ -318,6 +318,46 @@ test.concurrent(
   },
 );
 
+test.concurrent(
+  "a moment is restored, also of a deleted Database, and never a stranger's",
+  slow,
+  async ({ rds, databases, namespace }) => {
+    await rds.runOperator();
+    await databases.setPassword("app", "secret");
+    const db = await rds.create({ users, rds: { parameterGroup: "tuned" } });
+    expect((await db.reaches()).status?.recoveryWindow).toBeUndefined();
+    const app = await db.login("app");
+    const [first, second] = [2, 1].map((hours) => new Date(Date.now() - hours * 3_600_000));
+    await app("CREATE TABLE notes AS SELECT 1 AS id");
+    await rds.account.storeMoment(db.id, first);
+    const time = second.toISOString();
+    const copy = await rds.create({ users, restoreFrom: { database: "db", time } }, "copy");
+    await copy.reaches("MomentNotStored");
+    await app("INSERT INTO notes VALUES (2)");
+    await rds.account.storeMoment(db.id, second);
+    expect(conditionOf(await copy.reaches(), "Restored")?.status).toBe("True");
+    expect(await (await copy.login("app"))("SELECT id FROM notes")).toEqual([{ id: 1 }, { id: 2 }]);
+    expect(await copy.instance()).toMatchObject({
+      PubliclyAccessible: false,
+      DBParameterGroups: [{ DBParameterGroupName: "tuned" }],
+    });
+    await db.wakeUntil(({ status }) => expect(status?.recoveryWindow).toEqual({ from: first.toISOString(), to: time }));
+
+    await db.remove();
+    await db.gone();
+    const stranger = rds.database("stranger").id;
+    await createStranger(rds, stranger, `other/${namespace}/stranger`);
+    await rds.account.storeMoment(stranger, first);
+    const again = await rds.create({ users, restoreFrom: { database: "stranger" } }, "again");
+    expect(messageOf(await again.reaches("RestoreRefused"))).toContain("no automated backups");
+    await again.change({ restoreFrom: { database: "db", time: "2020-01-01T00:00:00Z" } });
+    expect(messageOf(await again.reaches("RestoreRefused"))).toContain(`from ${first.toISOString()} to ${time}`);
+    await again.change({ restoreFrom: { time: first.toISOString() } });
+    await again.reaches();
+    expect(await (await again.login("app"))("SELECT id FROM notes")).toEqual([{ id: 1 }]);
+  },
+);
+
 test.concurrent("a parameter group can be named, and a restore keeps it", slow, async ({ rds }) => {
   await rds.runOperator();
   const groupOf = async (db: typeof first) => (await db.instance())?.DBParameterGroups?.[0]?.DBParameterGroupName;

@@ -9,6 +9,7 @@ import {
   parameterGroupFor,
   upgradesOf,
 } from "./catalog.ts";
+import { History } from "./history.ts";
 import { COMBINATION, editEach, Fault, fieldOf, type Moto, type Params, toXml, withFields } from "./moto.ts";
 import { HOST, type Server, type Servers } from "./servers.ts";
 
@@ -45,6 +46,7 @@ export interface SnapshotState {
 export class Account {
   readonly instances = new Map<string, InstanceState>();
   readonly snapshots = new Map<string, SnapshotState>();
+  readonly history = new History();
   /** How many manual snapshots the region allows, and whether it can retain more automated backups. */
   readonly quotas = { manualSnapshots: 100, retainsAutomatedBackups: true };
   readonly #moto: Moto;
@@ -84,7 +86,11 @@ export class Account {
     switch (params.Action) {
       case "CreateDBInstance":
       case "RestoreDBInstanceFromDBSnapshot":
-        return this.#create(id, params);
+        return this.#create(id, params, this.snapshots.get(params.DBSnapshotIdentifier ?? ""));
+      case "RestoreDBInstanceToPointInTime":
+        return this.#restoreMoment(params);
+      case "DescribeDBInstanceAutomatedBackups":
+        return this.history.describe(params, this.instances);
       case "ModifyDBInstance":
         return this.#modify(this.#instance(id), params);
       case "DeleteDBInstance":
@@ -109,22 +115,46 @@ export class Account {
     return this.#moto.call(rest);
   }
 
-  async #create(id: string, request: Params): Promise<string> {
+  /** moto restores only an instance that still exists, so it is asked for a new one. */
+  async #restoreMoment(request: Params): Promise<string> {
+    const {
+      TargetDBInstanceIdentifier: id = "",
+      SourceDbiResourceId,
+      RestoreTime,
+      UseLatestRestorableTime,
+      ...rest
+    } = request;
+    const { shape, ...moment } = this.history.at({ SourceDbiResourceId, RestoreTime, UseLatestRestorableTime });
+    const params = { ...shape, ...rest, Action: "CreateDBInstance", DBInstanceIdentifier: id };
+    const xml = await this.#create(id, params, { status: "available", ...moment });
+    return xml.replaceAll("CreateDBInstance", "RestoreDBInstanceToPointInTime");
+  }
+
+  /** Lets the automated backups reach this moment. */
+  async storeMoment(id: string, time: Date): Promise<void> {
+    const { resourceId, version, server } = this.#instance(id);
+    const xml = await this.#moto.call({ Action: "DescribeDBInstances", DBInstanceIdentifier: id });
+    const copied = ["Engine", "AllocatedStorage", "MasterUsername"].map((name) => [name, fieldOf(xml, name)]);
+    const shape = { ...Object.fromEntries(copied), MasterUserPassword: "in-the-data" };
+    this.history.moments.push({ id, time, resourceId, version, shape, data: await server?.snapshot() });
+  }
+
+  async #create(id: string, request: Params, from: SnapshotState | undefined): Promise<string> {
     const {
       DBSubnetGroupName,
       DBParameterGroupName,
       EngineLifecycleSupport: lifecycle = ENROLLED,
       ...params
     } = request;
-    const { DBSnapshotIdentifier: from, MasterUsername = "", MasterUserPassword = "" } = params;
+    const { MasterUsername = "", MasterUserPassword = "" } = params;
     if (!/^(?=.{1,63}$)[a-z](-?[a-z0-9])*$/.test(id)) throw new Fault("InvalidParameterValue", "Bad identifier.");
     if (this.instances.has(id)) throw new Fault("DBInstanceAlreadyExists", "DB instance already exists");
     if (DBSubnetGroupName !== SUBNET_GROUP) throw new Fault("DBSubnetGroupNotFoundFault", "No such group.", 404);
-    if (from && this.snapshots.get(from)?.status !== "available")
+    if ((from || params.DBSnapshotIdentifier) && from?.status !== "available")
       throw new Fault("InvalidDBSnapshotState", "The snapshot is not available.");
     if (!from && Number(params.AllocatedStorage) < 20) throw new Fault(COMBINATION, "Invalid storage size.");
     if (!from && !/^[^/"@ ]{8,41}$/.test(MasterUserPassword)) throw new Fault("InvalidParameterValue", "Bad password.");
-    let version = from ? (this.snapshots.get(from)?.version ?? "") : offeredVersion(params.EngineVersion);
+    let version = from?.version ?? offeredVersion(params.EngineVersion);
     if (lifecycle !== ENROLLED && !hasStandardSupport(version)) {
       if (!from) throw new Fault(COMBINATION, `Version ${version} is available only with Extended Support.`);
       version = upgradesOf(version).find(hasStandardSupport) ?? version;
@@ -143,10 +173,9 @@ export class Account {
     };
     this.instances.set(id, instance);
     this.#later(async () => {
-      const data = from && this.snapshots.get(from)?.data;
       instance.server = await (fieldOf(xml, "Engine") === "mysql"
         ? this.#servers.mysql()
-        : this.#servers.postgres(data));
+        : this.#servers.postgres(from?.data));
       if (!from) await instance.server.setMaster(MasterUsername, MasterUserPassword);
       instance.status = "available";
     });

@@ -20,6 +20,8 @@ const STATEMENTS: Statement[] = JSON.parse(
 /** The parameters that name a resource, with its type. */
 const RESOURCES = {
   DBInstanceIdentifier: "db",
+  TargetDBInstanceIdentifier: "db",
+  SourceDbiResourceId: "auto-backup",
   DBSnapshotIdentifier: "snapshot",
   DBSubnetGroupName: "subgrp",
   DBParameterGroupName: "pg",

@@ -29,6 +29,8 @@ export interface Api {
   snapshot(name: string): Promise<sdk.DBSnapshot | undefined>;
   /** Manual and automated ones. */
   snapshotsOf(id: string): Promise<sdk.DBSnapshot[]>;
+  /** Those of the instance, and those that earlier instances with its identifier have left. */
+  automatedBackupsOf(id: string): Promise<sdk.DBInstanceAutomatedBackup[]>;
   /** The versions that a new instance can have. */
   versions(engine: string): Promise<string[]>;
   /** The versions that an instance of this one, which may be retired, can move to. */
@@ -36,6 +38,7 @@ export interface Api {
   endOfStandardSupport(engine: string, major: string): Promise<Date | undefined>;
   create(input: sdk.CreateDBInstanceMessage): Promise<Refusal | undefined>;
   restore(input: sdk.RestoreDBInstanceFromDBSnapshotMessage): Promise<Refusal | undefined>;
+  restoreMoment(input: sdk.RestoreDBInstanceToPointInTimeMessage): Promise<Refusal | undefined>;
   modify(input: sdk.ModifyDBInstanceMessage): Promise<Refusal | undefined>;
   tag(input: sdk.AddTagsToResourceMessage): Promise<Refusal | undefined>;
   delete(input: sdk.DeleteDBInstanceMessage): Promise<Refusal | undefined>;
@@ -68,7 +71,7 @@ export function apiFor({ region, endpoint }: Settings): (signal: AbortSignal) =>
     const read = async <T>(action: string, send: (rds: sdk.RDS) => Promise<T>): Promise<T | undefined> => {
       const reply = await call(action, send);
       if (!(reply instanceof Refusal)) return reply;
-      if (!/^DB(Instance|Snapshot)NotFound/.test(reply.code)) throw reply;
+      if (!/^DB(Instance|InstanceAutomatedBackup|Snapshot)NotFound/.test(reply.code)) throw reply;
     };
     const write = async (action: string, send: (rds: sdk.RDS) => Promise<unknown>): Promise<Refusal | undefined> => {
       const reply = await call(action, send);
@@ -105,6 +108,14 @@ export function apiFor({ region, endpoint }: Settings): (signal: AbortSignal) =>
       },
       snapshot: async (DBSnapshotIdentifier) => (await snapshots({ DBSnapshotIdentifier }))[0],
       snapshotsOf: (DBInstanceIdentifier) => snapshots({ DBInstanceIdentifier }),
+      async automatedBackupsOf(id): Promise<sdk.DBInstanceAutomatedBackup[]> {
+        // The parameter DBInstanceIdentifier would have to name an instance that still exists.
+        const Filters = [{ Name: "db-instance-id", Values: [id] }];
+        const all = await pages("DescribeDBInstanceAutomatedBackups", (rds, Marker) =>
+          rds.describeDBInstanceAutomatedBackups({ Filters, Marker }, options),
+        );
+        return all.flatMap((page) => page.DBInstanceAutomatedBackups ?? []);
+      },
       versions: async (Engine) => (await versions({ Engine })).flatMap(versionIn),
       async upgradesOf(Engine, EngineVersion): Promise<string[]> {
         const [running] = await versions({ Engine, EngineVersion, IncludeAll: true });
@@ -121,6 +132,8 @@ export function apiFor({ region, endpoint }: Settings): (signal: AbortSignal) =>
       create: (input) => write("CreateDBInstance", (rds) => rds.createDBInstance(input, options)),
       restore: (input) =>
         write("RestoreDBInstanceFromDBSnapshot", (rds) => rds.restoreDBInstanceFromDBSnapshot(input, options)),
+      restoreMoment: (input) =>
+        write("RestoreDBInstanceToPointInTime", (rds) => rds.restoreDBInstanceToPointInTime(input, options)),
       modify: (input) => write("ModifyDBInstance", (rds) => rds.modifyDBInstance(input, options)),
       tag: (input) => write("AddTagsToResource", (rds) => rds.addTagsToResource(input, options)),
       delete: (input) => write("DeleteDBInstance", (rds) => rds.deleteDBInstance(input, options)),

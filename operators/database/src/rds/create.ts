@@ -7,6 +7,7 @@ import { CLASSES, type MasterPassword, storageOf } from "./changes.ts";
 import { lifecycleOf, whyNotUnenrolled } from "./extended-support.ts";
 import { holdsDataOf, type Identity, ownTags, type TagValues, tagList, tagOf } from "./identity.ts";
 import { groupOf, unlessDefault, wantedGroupOf } from "./parameter-group.ts";
+import { chooseHistory, historiesOf } from "./point-in-time.ts";
 import { awaited, refused, whyNotCreate } from "./report.ts";
 import type { Session } from "./session.ts";
 import { standardSupportOf } from "./support-calendar.ts";
@@ -23,6 +24,7 @@ export async function create(session: Session, password: MasterPassword): Promis
   const { restoreFrom, engine } = database.spec;
   const objection = whyNotCreate(identity, database);
   if (objection) return refused(objection);
+  if (restoreFrom?.database) return restoreMoment(session, restoreFrom.database, restoreFrom.time);
   if (restoreFrom) return restore(session, restoreFrom.snapshot);
   const version = chooseVersion(database.spec, await api.versions(engine));
   if (typeof version !== "string") return refused(version);
@@ -43,7 +45,10 @@ export async function create(session: Session, password: MasterPassword): Promis
 async function restore(session: Session, name: string | undefined): Promise<Instance> {
   const { database, identity, api } = session;
   if (!name) {
-    return refused({ reason: "RestoreRefused", message: "RDS restores from restoreFrom.snapshot, not from a path." });
+    return refused({
+      reason: "RestoreRefused",
+      message: "RDS restores from restoreFrom.snapshot or restoreFrom.database, not from a path.",
+    });
   }
   const snapshot = SNAPSHOT_NAME.test(name) ? await api.snapshot(name) : undefined;
   const objection = whyNotRestore(snapshot, identity, database);
@@ -58,6 +63,26 @@ async function restore(session: Session, name: string | undefined): Promise<Inst
   // It comes up with the snapshot's password, version and storage, which are then modified like any others.
   const shape = shapeOf(session, group, { restoredFrom: name, password: "unset" });
   return outcomeOf(session, await api.restore({ ...shape, DBSnapshotIdentifier: name }));
+}
+
+async function restoreMoment(session: Session, name: string, time: string | undefined): Promise<Instance> {
+  const { database, api } = session;
+  const choice = chooseHistory(await historiesOf(session, name), database, Date.now());
+  if ("refuse" in choice) return refused(choice.refuse);
+  if ("wait" in choice) return awaited(choice.wait);
+  const { backup, parameterGroup } = choice.history;
+  const unpaid = whyNotUnenrolled(database.spec, await standardSupportOf(session, backup.EngineVersion), Date.now());
+  if (unpaid) return refused(unpaid);
+  const group = wantedGroupOf(database.spec) ?? unlessDefault(parameterGroup);
+  const restoredFrom = `${backup.DBInstanceIdentifier}@${time ?? "latest"}`;
+  const { DBInstanceIdentifier, ...shape } = shapeOf(session, group, { restoredFrom, password: "unset" });
+  const refusal = await api.restoreMoment({
+    ...shape,
+    TargetDBInstanceIdentifier: DBInstanceIdentifier,
+    SourceDbiResourceId: backup.DbiResourceId,
+    ...(time ? { RestoreTime: new Date(time) } : { UseLatestRestorableTime: true }),
+  });
+  return outcomeOf(session, refusal);
 }
 
 /** For a snapshot without the tag, the best evidence is the group that its instance has now. */

@@ -8,6 +8,7 @@ import { create } from "./create.ts";
 import { advanceDeletion, outcomeOf } from "./deletion.ts";
 import { identityOf, stampOf, tagOf } from "./identity.ts";
 import { modifier } from "./modify.ts";
+import { reportWindow } from "./point-in-time.ts";
 import { notAllowed, recordedIdOf, refused, reportOn, whyNotOurs } from "./report.ts";
 import { recordInstance, type Session } from "./session.ts";
 import type { Settings } from "./settings.ts";
@@ -68,6 +69,7 @@ export function rdsProvider(settings: Settings | undefined): Provider {
       const session = open(run);
       try {
         const instance = session && (await ownInstance(session));
+        if (session) await reportWindow(session, instance);
         return instance ? await keepSnapshots(session, instance, ready) : NO_INSTANCE;
       } catch (error) {
         return { holds: false, reason: "BackupFailed", message: (error as Error).message };
@@ -79,7 +81,7 @@ export function rdsProvider(settings: Settings | undefined): Provider {
       if (!session) return notAllowed(run.database);
       const instance = await ownInstance(session);
       if (instance && tagOf(instance, "restoredFrom") !== undefined) return undefined;
-      const message = `RDS restores only into a new instance, and ${session.identity.id} was not made from a snapshot. Remove spec.restoreFrom, or use a new Database.`;
+      const message = `RDS restores only into a new instance, and ${session.identity.id} was not made from a backup. Remove spec.restoreFrom, or use a new Database.`;
       return { reason: "RestoreRefused", message };
     },
 

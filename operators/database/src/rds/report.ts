@@ -44,7 +44,7 @@ export function whyNotCreate({ id }: Identity, database: Database): Note | undef
     recorded === id
       ? `RDS instance ${id} is gone, or in another region or account.`
       : `This Database had RDS instance ${recorded}, but its namespace, name and --rds-installation-id now give ${id}.`;
-  const way = `To go on from a snapshot, set spec.restoreFrom.snapshot, then remove the annotation ${INSTANCE_ANNOTATION}.`;
+  const way = `To go on from a backup, set spec.restoreFrom, then remove the annotation ${INSTANCE_ANNOTATION}.`;
   return { reason: "InstanceGone", message: `${cause} No empty one is made in its place. ${way}` };
 }
 
