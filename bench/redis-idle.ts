@@ -1,11 +1,13 @@
 // The CPU that the operator uses to watch over healthy RedisCaches, as a share of what an earlier commit's uses.
-// The earlier operator brings the caches up, and today's takes them over. Stand-ins on loopback are their pods.
+// The earlier operator brings the caches up, and today's takes them over with new pods, which have TLS. Stand-ins on
+// loopback are the pods.
 import { randomInt } from "node:crypto";
 import { availableParallelism, loadavg } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "../e2e/harness/paths.ts";
 import { builtAt, RELEASE } from "../e2e/support/built-at.ts";
+import { TLS_ANNOTATION } from "../operators/rediscache/src/names.ts";
 import { RedisCache } from "../operators/rediscache/src/rediscache.ts";
 import { Semaphore } from "../src/base/semaphore.ts";
 import { conditionOf } from "../src/index.ts";
@@ -58,9 +60,14 @@ async function createCache(name: string, index: number): Promise<void> {
   await client.create(RedisCache, { metadata: { name }, spec });
 }
 
-async function startPods(name: string, index: number): Promise<void> {
+async function startPods(name: string, index: number, isToday: boolean): Promise<void> {
   const wait = { timeout: "60s", interval: 200 } as const;
-  const { template } = await eventually(async () => (await client.get(StatefulSet, name))?.spec ?? false, wait);
+  const { template } = await eventually(async () => {
+    const spec = (await client.get(StatefulSet, name))?.spec;
+    return spec !== undefined && (!isToday || TLS_ANNOTATION in (spec.template.metadata?.annotations ?? {})) && spec;
+  }, wait);
+  const certificate = await client.get(Secret, `${name}-tls`);
+  const tls = certificate && { cert: secretValue(certificate, "tls.crt"), key: secretValue(certificate, "tls.key") };
   const users = await eventually(
     async () => secretValue(await client.get(Secret, `${name}-users`), "users.conf") ?? false,
     wait,
@@ -69,8 +76,8 @@ async function startPods(name: string, index: number): Promise<void> {
     const metadata = { ...template.metadata, name: `${name}-${ordinal}` };
     const spec = template.spec && { ...template.spec, nodeName: `node-${ordinal}` };
     const pod = await client.create(Pod, { metadata, spec });
-    const podIP = `${network}.${index}.${ordinal + 1}`;
-    standIns.push(await StandIn.start(podIP, pod.metadata.uid, users));
+    const podIP = `${network}.${index}.${ordinal + (isToday ? 101 : 1)}`;
+    standIns.push(await StandIn.start(podIP, pod.metadata.uid, users, tls));
     const container = { name: "redis", image: "", imageID: "", ready: true, restartCount: 0, started: true };
     const status = { phase: "Running" as const, podIP, containerStatuses: [{ ...container, state: { running: {} } }] };
     await client.patch(Pod, pod, { status }, { subresource: "status" });
@@ -88,14 +95,14 @@ async function checkReady(): Promise<string> {
   return caches.map(({ metadata }) => metadata.resourceVersion).join();
 }
 
-async function measure(bundle: string, prepare?: () => Promise<void>): Promise<Window> {
+async function measure(bundle: string, prepare: () => Promise<void>): Promise<Window> {
   const operator = await spawnAsPod(bundle, cluster, namespace);
   const resetCounts = (): void => {
     for (const { counts } of standIns) Object.assign(counts, { info: 0, set: 0, stamp: 0 });
   };
   try {
     resetCounts();
-    await prepare?.();
+    await prepare();
     const wait = { timeout: "90s", interval: 1000 } as const;
     await eventually(() => standIns.every(({ counts }) => counts.info > 0), wait);
     await eventually(checkReady, wait);
@@ -137,9 +144,13 @@ try {
   console.log(`redis-idle: ${CACHES} RedisCaches of ${PODS} pods, for ${WINDOW_SECONDS} s`);
   console.log(`Node ${process.version}, ${availableParallelism()} cores, load ${loadavg()[0]?.toFixed(1)}`);
   await forEachCache(createCache);
-  const before = await measure(baseline, () => forEachCache(startPods));
+  const before = await measure(baseline, () => forEachCache((name, index) => startPods(name, index, false)));
   console.log(`${BASELINE.slice(0, 12)}: ${describe(before)}`);
-  const today = await measure(join(ROOT, "operators/rediscache/dist/operator.mjs"));
+  for (const pod of await client.list(Pod)) await client.delete(Pod, pod, { gracePeriodSeconds: 0 });
+  standIns.length = 0;
+  const today = await measure(join(ROOT, "operators/rediscache/dist/operator.mjs"), () =>
+    forEachCache((name, index) => startPods(name, index, true)),
+  );
   console.log(`Today: ${describe(today)}`);
   // An operator that gets too little CPU falls behind, and would seem to need less than it does.
   const ratio = today.cpu / total(today, "info") / (before.cpu / total(before, "info"));

@@ -1,6 +1,7 @@
 import { conditionOf } from "trimtab";
 import { Pod, Secret } from "trimtab/kinds";
 import { expect } from "vitest";
+import { ALERTS } from "../operators/rediscache/src/alerts.ts";
 import { dyingAtEachStep } from "./support/outside.ts";
 import { type Cache, redisTest, until } from "./support/rediscache/cache.ts";
 
@@ -125,7 +126,7 @@ test.concurrent("a failover and an upgrade finish, though the operator dies at e
 
 test.concurrent("after every pod is deleted, the most advanced volume wins", slow, async ({ caches, kubectl }) => {
   const operator = await caches.runOutside();
-  const cache = await caches.start({ persistence: { enabled: true } });
+  const cache = await caches.start({ persistence: { enabled: true }, masterConfig: { config: { maxmemory: "64mb" } } });
   const writer = await cache.startWriter(1);
   const deleteAll = () => kubectl("delete", "pod", ...PODS);
 
@@ -134,6 +135,14 @@ test.concurrent("after every pod is deleted, the most advanced volume wins", slo
   await cache.passes(epoch);
   await cache.reaches();
   expect((await writer.audit()).lostConfirmed).toEqual([]);
+
+  await until(async () => {
+    const metrics = await (await operator.fetch("/metrics")).text();
+    const named = ALERTS.flatMap(({ expr }) => expr.match(/rediscache_\w+/g) ?? []);
+    expect(named.length).toBeGreaterThan(ALERTS.length);
+    for (const name of named) expect(metrics).toContain(`\n${name}{`);
+    expect(metrics).toMatch(/^rediscache_failovers_total\{.*name="cache"\} [1-9]/m);
+  });
 
   // Now only one volume is current: one replica stops following, and the master's volume loses its data.
   const master = await cache.master();
@@ -159,30 +168,34 @@ test.concurrent("after every pod is deleted, the most advanced volume wins", slo
   expect((await writer.audit()).lostConfirmed).toEqual([]);
 });
 
-test.concurrent("no data crosses to a cache whose pod gets a master's address", slow, async ({ caches, client }) => {
-  const operator = await caches.runOutside();
-  await client.create(Secret, { metadata: { name: "same" }, stringData: { password: "for both" } });
-  const [a, b] = await Promise.all([
-    caches.start({ replicas: 2, passwordSecret: "same" }, "a"),
-    caches.start({ replicas: 1, passwordSecret: "same" }, "b"),
-  ]);
-  await a.cli("a-0", "set", "of-a", "1");
-  await b.cli("b-0", "set", "of-b", "1");
-  await until(async () => expect(await a.cli("a-1", "keys", "*")).toBe("of-a"));
-  const before = await client.get(Pod, "a-0");
-  const address = before?.status?.podIP;
+test.concurrent(
+  "no data crosses to a cache whose pod gets a master's address",
+  slow,
+  async ({ caches, client, kubectl }) => {
+    const operator = await caches.runOutside();
+    await client.create(Secret, { metadata: { name: "same" }, stringData: { password: "for both" } });
+    const [a, b] = await Promise.all([
+      caches.start({ replicas: 2, passwordSecret: "same" }, "a"),
+      caches.start({ replicas: 1, passwordSecret: "same" }, "b"),
+    ]);
+    await a.cli("a-0", "set", "of-a", "1");
+    await b.cli("b-0", "set", "of-b", "1");
+    await until(async () => expect(await a.cli("a-1", "keys", "*")).toBe("of-a"));
+    const before = await client.get(Pod, "a-0");
+    const address = before?.status?.podIP;
 
-  await operator.stop();
-  await client.delete(Pod, "a-0");
-  await until(async () => (await client.get(Pod, "a-0"))?.metadata.uid !== before?.metadata.uid);
-  await b.rewire("b-0", `ip address add ${address}/32 dev eth0; arping -U -c 1 -I eth0 ${address} || true`);
-  await until(async () => expect(await b.cli("b-0", "acl", "log")).toMatch(/auth.*username\s+operator/s));
-  expect(await a.cli("a-1", "keys", "*")).toBe("of-a");
-  expect(await b.cli("b-0", "info", "stats")).toContain("sync_full:0");
+    await operator.stop();
+    await client.delete(Pod, "a-0");
+    await until(async () => (await client.get(Pod, "a-0"))?.metadata.uid !== before?.metadata.uid);
+    await b.rewire("b-0", `ip address add ${address}/32 dev eth0; arping -U -c 1 -I eth0 ${address} || true`);
+    await until(async () => expect(await kubectl("logs", "a-1")).toContain("certificate verify failed"));
+    expect(await a.cli("a-1", "keys", "*")).toBe("of-a");
+    expect(await b.cli("b-0", "info", "stats")).toContain("sync_full:0");
 
-  await caches.runOutside();
-  await a.passes(1);
-  await a.reaches();
-  for (const pod of ["a-0", "a-1"]) expect(await a.cli(pod, "keys", "*")).toBe("of-a");
-  expect(await b.cli("b-0", "keys", "*")).toBe("of-b");
-});
+    await caches.runOutside();
+    await a.passes(1);
+    await a.reaches();
+    for (const pod of ["a-0", "a-1"]) expect(await a.cli(pod, "keys", "*")).toBe("of-a");
+    expect(await b.cli("b-0", "keys", "*")).toBe("of-b");
+  },
+);

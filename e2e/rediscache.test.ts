@@ -39,7 +39,7 @@ test.concurrent.for(["inside", "outside"])(
 );
 
 test.concurrent(
-  "an upgrade, a restart for config, and scaling 3, 5, 2 lose no write",
+  "a new authority, an upgrade, a restart for config and TLS alone, and scaling 3, 5, 2 lose no write",
   slow,
   async ({ caches, client }) => {
     const cache = await caches.start({ persistence: { enabled: true } });
@@ -48,13 +48,25 @@ test.concurrent(
     const everywhere = async (...args: string[]) =>
       Promise.all((await cache.pods()).map(({ metadata }) => cache.cli(metadata.name, ...args)));
 
+    // The writer verifies the server, with the ca.crt that it read as it started.
+    const served = async () => conditionOf(await cache.get(), "CertificateServed");
+    const first = await until(async () => (await served().then((is) => is?.status === "True" && is.message)) || false);
+    await client.patch(RedisCache, "cache", { metadata: { annotations: { "cache.example.com/rotate-ca": "1" } } });
+    await until(async () => {
+      expect(await served()).toMatchObject({ status: "True", message: expect.not.stringContaining(first) });
+    });
+    expect((await writer.audit()).lost).toEqual([]);
+    expect(await writer.progress()).toMatchObject({ held: "ready", certificateErrors: [] });
+    expect(await cache.epoch()).toBe(1);
+
     await cache.change({ version: "7.2" });
     await cache.reaches();
     for (const info of await everywhere("info", "server")) expect(info).toContain("redis_version:7.2.");
     expect((await writer.audit()).lost).toEqual([]);
 
-    await cache.change({ masterConfig: { config: { "tcp-backlog": 300 } } });
-    await cache.reaches();
+    await cache.change({ masterConfig: { config: { "tcp-backlog": 300 } }, tls: { allowPlaintext: false } });
+    expect(conditionOf(await cache.reaches(), "PlaintextRefused")?.status).toBe("True");
+    expect(await everywhere("config", "get", "port")).toEqual(Array(3).fill("port\n0"));
     expect(await everywhere("config", "get", "tcp-backlog")).toEqual(Array(3).fill("tcp-backlog\n300"));
     expect((await writer.audit()).lost).toEqual([]);
 
@@ -72,6 +84,7 @@ test.concurrent(
     expect((await cache.reaches()).status).toMatchObject({ replicas: 2, replication: { acks: 0 } });
     await until(async () => expect(await cache.pods()).toHaveLength(2));
     expect((await writer.audit()).lost).toEqual([]);
+    expect((await writer.progress()).certificateErrors).toEqual([]);
     expect(await mostRouted()).toBe(1);
 
     await cache.change({ version: "7.0" });

@@ -2,7 +2,8 @@
 import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
-import { PORT } from "../../operators/rediscache/src/names.ts";
+import { createServer as createTlsServer } from "node:tls";
+import { PORT, TLS_PORT } from "../../operators/rediscache/src/names.ts";
 
 type Reply = string | number | null | Error | readonly Reply[];
 
@@ -36,11 +37,17 @@ export class StandIn {
   }
 
   /** It lasts as long as this process. */
-  static async start(host: string, podUid: string, usersFile: string): Promise<StandIn> {
+  static async start(
+    host: string,
+    podUid: string,
+    usersFile: string,
+    tls?: { cert?: string; key?: string },
+  ): Promise<StandIn> {
     const standIn = new StandIn(podUid, usersFile);
     standIns.set(host, standIn);
-    const server = createServer({ noDelay: true }, (socket) => standIn.#serve(socket));
-    await once(server.listen(PORT, host).unref(), "listening");
+    const serve = (socket: Socket): void => standIn.#serve(socket);
+    const server = tls ? createTlsServer({ noDelay: true, ...tls }, serve) : createServer({ noDelay: true }, serve);
+    await once(server.listen(tls ? TLS_PORT : PORT, host).unref(), "listening");
     return standIn;
   }
 

@@ -18,7 +18,7 @@ const CONTROLLERS = {
   Application: [applications],
   WebApp: [webApps, { metrics: { record() {} } }],
   OpsCheck: [opsChecks],
-  RedisCache: [redisCaches],
+  RedisCache: [redisCaches, { metrics: { record() {} } }],
   Database: [
     databases,
     { defaultProvider: "in-cluster", providers: { "in-cluster": inClusterProvider(async () => image) } },

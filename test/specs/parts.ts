@@ -185,6 +185,7 @@ export const PARTS = {
     base: { version: "7.2" },
     parts: [
       { replicas: 3, persistence: { enabled: true, storageClassName: "fast", capacity: "10Gi" } },
+      { tls: { allowPlaintext: false } },
       { imageRepository: "registry.example/redis", masterConfig: { config: { "io-threads": 2, hz: "20" } } },
       ...amounts.map((resources) => ({ masterConfig: { resources }, slaveConfig: { resources } })),
       ...amounts.map((resources) => ({ slaveConfig: { resources } })),

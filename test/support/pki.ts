@@ -19,6 +19,8 @@ export interface Shape {
   readonly ca?: boolean;
   readonly pathLength?: number;
   readonly expired?: boolean;
+  /** An hour by default. */
+  readonly validForMs?: number;
   readonly hash?: string;
   readonly keys?: webcrypto.CryptoKeyPair;
   readonly extensions?: x509.Extension[];
@@ -38,7 +40,7 @@ export async function issue(shape: Shape): Promise<Issued> {
     signingKey: (by?.keys ?? keys).privateKey,
     signingAlgorithm: algorithm,
     notBefore: new Date(Date.now() - 7_200_000),
-    notAfter: new Date(Date.now() + (expired ? -3_600_000 : 3_600_000)),
+    notAfter: new Date(Date.now() + (expired ? -3_600_000 : (shape.validForMs ?? 3_600_000))),
     extensions: [
       await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
       ...(ca === undefined ? [] : [new x509.BasicConstraintsExtension(ca, pathLength, true)]),

@@ -2,6 +2,7 @@ import { conditionOf, type InputOf, type MergePatch } from "trimtab";
 import { Pod } from "trimtab/kinds";
 import { eventually, type RunningOperator, type RunOperatorOptions, runOperator } from "trimtab/testing";
 import { expect } from "vitest";
+import type { Deps } from "../../../operators/rediscache/src/controller.ts";
 import { ROLE_LABEL } from "../../../operators/rediscache/src/names.ts";
 import operator from "../../../operators/rediscache/src/operator.ts";
 import { RedisCache } from "../../../operators/rediscache/src/rediscache.ts";
@@ -10,12 +11,15 @@ import { OUTSIDE } from "../outside.ts";
 import { REDIS_IMAGES } from "./images.ts";
 
 const WRITER = "e2e/redis-writer:1";
+/** With TLS, unless the pod is from before that. */
+const CLI = `[ -f /etc/redis/ca.crt ] && set -- --tls --cacert /etc/redis/ca.crt -p 6380 "$@"
+exec redis-cli --user operator "$@"`;
 
 export interface Caches {
   /** Creates a cache of three pods, and waits until it runs. */
   start(spec?: Partial<InputOf<typeof RedisCache>["spec"]>, name?: string): Promise<Cache>;
   /** Runs the operator in this process, for the caches that are started from now on. */
-  runOutside(options?: RunOperatorOptions<undefined>): Promise<RunningOperator>;
+  runOutside(options?: RunOperatorOptions<Deps>): Promise<RunningOperator>;
 }
 
 export type Cache = ReturnType<typeof cacheIn>;
@@ -62,7 +66,7 @@ export function cacheIn({ client, kubectl }: Pick<Scene, "client" | "kubectl">, 
   const pods = () => client.list(Pod, { labels: { redis_cr: name } });
   const sh = (pod: string, script: string) => kubectl("exec", pod, "-c", "redis", "--", "sh", "-c", script);
   const cli = async (pod: string, ...args: string[]) =>
-    (await kubectl("exec", pod, "-c", "redis", "--", "redis-cli", "--user", "operator", ...args)).trim();
+    (await kubectl("exec", pod, "-c", "redis", "--", "sh", "-c", CLI, "sh", ...args)).trim();
   // It is absent for a moment if the operator's last look timed out.
   const master = () => until(async () => (await get()).status?.master?.split(".")[0] ?? false);
   let helpers = 0;
@@ -159,6 +163,7 @@ export function cacheIn({ client, kubectl }: Pick<Scene, "client" | "kubectl">, 
       return {
         /** Waits for some more writes. */
         writes,
+        progress: (): Promise<{ held: string; certificateErrors: string[] }> => ask("progress"),
         /** The longest time without a write since the last lap. */
         lap: async (): Promise<number> => (await ask("lap")).longestGapMs,
         async audit(): Promise<{ lost: number[]; lostConfirmed: number[] }> {

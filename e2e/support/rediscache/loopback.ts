@@ -2,17 +2,19 @@
 // what needs a server but no node. Redis is fetched on import, while the harness still has a network.
 import type { ChildProcess } from "node:child_process";
 import { randomInt } from "node:crypto";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis, type RedisOptions } from "ioredis";
+import { Registry } from "prom-client";
 import { conditionOf, type InputOf } from "trimtab";
 import { ConfigMap, Pod, Secret, StatefulSet, secretValue } from "trimtab/kinds";
 import { eventually } from "trimtab/testing";
 import { expect } from "vitest";
 import { redisCaches } from "../../../operators/rediscache/src/controller.ts";
-import { PORT } from "../../../operators/rediscache/src/names.ts";
+import { cacheMetrics } from "../../../operators/rediscache/src/metrics.ts";
+import { PORT, TLS_PORT } from "../../../operators/rediscache/src/names.ts";
 import { RedisCache } from "../../../operators/rediscache/src/rediscache.ts";
 import { systemClock } from "../../../src/base/clock.ts";
 import { silentLogger } from "../../../src/base/logger.ts";
@@ -21,6 +23,7 @@ import { Caches } from "../../../src/cache/caches.ts";
 import { Client } from "../../../src/client/client.ts";
 import type { ControllerDefinition } from "../../../src/controller/define-controller.ts";
 import { ReconcileLoop } from "../../../src/controller/loop/reconcile-loop.ts";
+import { metricsIn } from "../../../src/operator/setup.ts";
 import { kill, spawnTethered } from "../../../src/testing/control-plane/tether.ts";
 import { MemoryBackend } from "../../../src/testing/memory/memory-backend.ts";
 import { podAccessTo } from "../../../src/testing/memory/pods.ts";
@@ -37,7 +40,7 @@ for (const version of VERSIONS) {
 }
 
 /** The controller as it runs inside a cluster. Unlike `inMemory`, it keeps its sessions from one run to the next. */
-async function startController(abort: AbortSignal) {
+async function startController(abort: AbortSignal, registry: Registry) {
   const backend = new MemoryBackend();
   const caches = new Caches(backend, silentLogger, systemClock, abort);
   const pods = { ...podAccessTo(), portForward: () => Promise.reject(new Error("Pods are dialled directly.")) };
@@ -46,7 +49,7 @@ async function startController(abort: AbortSignal) {
     home: { name: "", backend, caches, pods, isInside: true },
     namespaces: [],
     shard: [],
-    deps: undefined,
+    deps: { metrics: cacheMetrics(metricsIn(registry, systemClock)) },
     log: silentLogger,
     clock: systemClock,
     abort,
@@ -67,26 +70,40 @@ interface Setting {
 
 export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], setting: Setting = {}) {
   const { signal, abort } = abortScope();
-  const { client, reconcile } = await startController(signal);
+  const registry = new Registry();
+  const { client, reconcile } = await startController(signal, registry);
   const root = await mkdtemp(join(tmpdir(), "trimtab-redis-"));
   const network = `127.${randomInt(1, 255)}.${randomInt(1, 255)}`;
   const processes = new Map<string, ChildProcess>();
+  const isPaused = { controller: false, mounts: false };
   const connections: Redis[] = [];
   const hostOf = (pod: string) => `${network}.${Number(pod.slice(2)) + 1}`;
   const secret = async (name: string, key: string) => secretValue(await client.get(Secret, name), key) ?? "";
   const get = async () => (await client.get(RedisCache, "c")) as RedisCache;
 
+  /** As a kubelet does, it puts the Secret's files in place again and again. */
+  async function mountCertificate(folder: string) {
+    for (const file of ["ca.crt", "tls.key", "tls.crt"]) {
+      await writeFile(join(folder, "new"), await secret("c-tls", file));
+      await rename(join(folder, "new"), join(folder, file));
+    }
+  }
+
   async function startPod(name: string, { metadata, spec: podSpec }: NonNullable<StatefulSet["spec"]>["template"]) {
     const pod = await client.create(Pod, { metadata: { ...metadata, name }, spec: podSpec });
     const folder = join(root, pod.metadata.uid);
-    const conf = (await client.get(ConfigMap, "c-config"))?.data?.["redis.conf"] ?? "";
+    const moved = (text: string) => text.replaceAll("/etc/redis", folder).replaceAll(" /data", ` ${folder}/data`);
     await mkdir(join(folder, "data"), { recursive: true });
-    await writeFile(join(folder, "redis.conf"), conf.replace("/etc/redis", folder).replace("/data", `${folder}/data`));
-    await writeFile(join(folder, "users.conf"), await secret("c-users", "users.conf"));
-    const command = [
-      programs.get(spec.version) ?? "",
+    await writeFile(
       join(folder, "redis.conf"),
-      ...(podSpec?.containers[0]?.args ?? []).map((arg) => arg.replace("$(POD_UID)", pod.metadata.uid)),
+      moved((await client.get(ConfigMap, "c-config"))?.data?.["redis.conf"] ?? ""),
+    );
+    await writeFile(join(folder, "users.conf"), await secret("c-users", "users.conf"));
+    await mountCertificate(folder);
+    const { command: start = [], args: flags = [] } = podSpec?.containers[0] ?? {};
+    const command = [
+      ...start.map((word) => moved(word).replace("redis-cli", `redis-cli -h ${hostOf(name)}`)),
+      ...flags.map((arg) => arg.replace("$(POD_UID)", pod.metadata.uid)),
       ...["--bind", hostOf(name), "--replica-announce-ip", hostOf(name)],
       ...(spec.version === "6.2" ? [] : ["--enable-debug-command", "yes"]),
     ];
@@ -94,20 +111,33 @@ export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], se
     const [program = "", ...args] = setting.disk
       ? ["unshare", "-Urm", "sh", "-c", mount, `${folder}/data`, ...command]
       : command;
-    processes.set(name, spawnTethered(program, args, { stdio: ["ignore", "ignore", "inherit"] }));
+    const env = {
+      PATH: `${dirname(programs.get(spec.version) ?? "")}:${process.env.PATH}`,
+      REDISCLI_AUTH: await secret("c-credentials", "operator"),
+    };
+    const child = spawnTethered(program, args, { env, stdio: ["ignore", "ignore", "inherit"] });
+    processes.set(name, child);
     const container = { name: "redis", image: "", imageID: "", ready: true, restartCount: 0 };
     const status = {
       podIP: hostOf(name),
       containerStatuses: [{ ...container, started: true, state: { running: {} } }],
     };
     await client.patch(Pod, name, { status }, { subresource: "status" });
+    const noteExit = async (exitCode: number) => {
+      const containerStatuses = [{ ...container, state: { terminated: { exitCode } } }];
+      await client.patch(Pod, name, { status: { containerStatuses } }, { subresource: "status" });
+    };
+    if (child.exitCode) await noteExit(child.exitCode);
+    else child.on("exit", (exitCode) => exitCode && noteExit(exitCode).catch(() => {}));
   }
 
   async function playKubelet() {
     const set = (await client.get(StatefulSet, "c"))?.spec;
     for (let ordinal = 0; set && ordinal < (set.replicas ?? 0); ordinal++) {
       const name = `c-${ordinal}`;
-      if (await client.get(Pod, name)) continue;
+      const pod = await client.get(Pod, name);
+      if (pod && !isPaused.mounts) await mountCertificate(join(root, pod.metadata.uid));
+      if (pod) continue;
       const old = processes.get(name);
       if (old) await kill(old);
       await startPod(name, set.template);
@@ -133,7 +163,7 @@ export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], se
   let ended = false;
   const running = (async () => {
     for (; !ended; await sleep(500)) {
-      await reconcile();
+      if (!isPaused.controller) await reconcile();
       await playKubelet();
     }
   })();
@@ -143,6 +173,17 @@ export async function loopbackCache(spec: InputOf<typeof RedisCache>["spec"], se
     secret,
     get,
     open,
+    isPaused,
+    hostOf,
+    metrics: () => registry.metrics(),
+    /** A client that verifies the name of the master's Service, against today's ca.crt unless it has another. */
+    async overTls(pod: string, ca?: string) {
+      const tls = {
+        servername: await secret("c-connection", "host"),
+        ca: ca ?? (await secret("c-connection", "ca.crt")),
+      };
+      return open(pod, { port: TLS_PORT, tls, password: await secret("c-connection", "password") });
+    },
     signal: (pod: string, signal: NodeJS.Signals) => processes.get(pod)?.kill(signal),
     asClient: async (pod: string) => open(pod, { password: await secret("c-connection", "password") }),
     asOperator: async (pod: string) =>

@@ -35,11 +35,11 @@ export async function act(action: Action, peers: readonly Peer[], ctx: PodContex
     case "detach":
       return redis.detach(server);
     case "follow":
-      return redis.follow(action.address, server);
+      return redis.follow(action, server);
     case "promote":
       return redis.promote(action.stamp, action.acks);
     case "handOver":
-      return redis.handOver(action.address);
+      return redis.handOver(action);
     case "requireAcks":
       return redis.requireAcks(action.acks);
   }

@@ -1,10 +1,20 @@
 import { type Context, type InputOf, metadataOnly } from "trimtab";
-import { assignedIdsOf, ConfigMap, Namespace, PodDisruptionBudget, Service, StatefulSet } from "trimtab/kinds";
-import { labelsOf, PORT, ROLE_LABEL } from "./names.ts";
+import {
+  assignedIdsOf,
+  ConfigMap,
+  Namespace,
+  type Pod,
+  PodDisruptionBudget,
+  Service,
+  StatefulSet,
+} from "trimtab/kinds";
+import { labelsOf, PORT, REVISION_ANNOTATION, ROLE_LABEL, TLS_PORT } from "./names.ts";
+import { podsOf } from "./observe.ts";
 import { NOBODY } from "./redis.ts";
 import type { RedisCache } from "./rediscache.ts";
 import type { Role } from "./state.ts";
 import { IMAGE_IDS, statefulSetFor } from "./statefulset.ts";
+import { memberOf, type Tls } from "./tls/mode.ts";
 
 type Owned = typeof StatefulSet | typeof Service | typeof ConfigMap | typeof PodDisruptionBudget;
 
@@ -28,8 +38,9 @@ min-replicas-max-lag 5
 /** Returns the revision that the pods are to have. */
 export async function applyChildren(
   cache: RedisCache,
-  ctx: Context<typeof RedisCache, { owns: Owned; reads: typeof NamespaceMetadata }>,
+  ctx: Context<typeof RedisCache, { owns: Owned; reads: typeof NamespaceMetadata; writes: typeof Pod }>,
   version: string,
+  tls: Tls,
 ): Promise<string> {
   const { name, namespace } = cache.metadata;
   const labels = labelsOf(cache);
@@ -41,7 +52,11 @@ export async function applyChildren(
   const capacity = claim?.spec?.resources?.requests?.storage ?? cache.spec.persistence.capacity;
   // A pod goes only when the record has let go of it.
   const replicas = Math.max(cache.spec.replicas, ctx.status.replication?.members ?? 0);
-  const ports = [{ name: "redis", port: PORT }];
+  const ports = [
+    ...(tls.isRequired ? [] : [{ name: "redis", port: PORT }]),
+    // By name, so that no client of this port is sent to a pod that lacks it.
+    { name: "tls", port: TLS_PORT, targetPort: "tls" },
+  ];
   const serviceFor = (suffix: string, role: Role): InputOf<typeof Service> => ({
     metadata: { name: `${name}-${suffix}`, labels },
     spec: { selector: { ...labels, [ROLE_LABEL]: role }, ports },
@@ -55,7 +70,13 @@ export async function applyChildren(
     ctx.apply(Service, serviceFor("replicas", "replica"), ADOPT),
     ctx.apply(PodDisruptionBudget, { metadata: { labels }, spec: budget }, ADOPT),
   ]);
-  const { set, revision } = statefulSetFor(cache, { version, ids, replicas, capacity });
+  const shape = { version, ids, replicas, capacity, tls: tls.mode };
+  const { set, revision } = statefulSetFor(cache, shape);
   await ctx.apply(StatefulSet, set, ADOPT);
-  return revision;
+
+  // The restart of an only pod is an outage, and may empty the cache. TLS that nobody asked for is not worth that.
+  const [only] = replicas === 1 && cache.spec.tls?.allowPlaintext !== false ? await podsOf(cache, ctx) : [];
+  if (!only || memberOf(only).mode !== "off") return revision;
+  const plain = statefulSetFor(cache, { ...shape, tls: "off" }).revision;
+  return only.metadata.annotations?.[REVISION_ANNOTATION] === plain ? plain : revision;
 }

@@ -13,14 +13,23 @@ import {
 import { applyChildren, NamespaceMetadata } from "./children.ts";
 import { applySecrets, credentialsOf } from "./credentials.ts";
 import { passwordFault } from "./health.ts";
+import { type CacheMetrics, podReadings } from "./metrics.ts";
+import { imageOf } from "./names.ts";
 import { obstacleOf } from "./obstacle.ts";
 import { RedisCache, type Replication } from "./rediscache.ts";
 import { report, setCondition } from "./report.ts";
 import { acksFor, secondsInState } from "./state.ts";
 import { planRestarts, type Supervised, supervise } from "./supervise.ts";
 import { isCopying } from "./throttle.ts";
+import type { Tls } from "./tls/mode.ts";
+import { remindKubelets, reportTls } from "./tls/report.ts";
+import { awaitsCertificate, settleTls } from "./tls/settle.ts";
 import { canRead } from "./versions.ts";
 import { claimsOf, growClaims } from "./volumes.ts";
+
+export interface Deps {
+  readonly metrics: CacheMetrics;
+}
 
 const labels = { app: "redis" };
 
@@ -33,13 +42,15 @@ export const redisCaches = defineController(RedisCache, {
   finalizer: "rediscache.cache.example.com/finalizer",
   pausing: {
     message: "Failover has stopped too, even one that had begun, and a pod that restarts stays out of service.",
-    conditions: ["Available", "HighlyAvailable", "ResourcesSufficient"],
+    conditions: ["Available", "HighlyAvailable", "ResourcesSufficient", "CertificateServed"],
   },
 
-  async reconcile(cache, ctx): Promise<Result> {
+  async reconcile(cache, ctx, { metrics }: Deps): Promise<Result> {
     // Kubernetes has no event for a master that has gone silent.
     ctx.requeueAfter("2s");
     ctx.status.phase ??= "Pending";
+    if (await awaitsCertificate(cache, ctx))
+      return ctx.waiting("CertificateMissing", `The Secret ${cache.spec.tls?.secretName} does not exist.`);
     // Pods or volumes that are already there may hold more than is safe. `report` ends this once they do not.
     ctx.status.highMaxMemory ??= true;
     ctx.status.replication ??= await firstRecord(cache, ctx);
@@ -50,22 +61,23 @@ export const redisCaches = defineController(RedisCache, {
     else ctx.removeCondition("PasswordUsable");
     const written = ctx.status.version ?? cache.spec.version;
     const version = canRead(cache.spec.version, written) ? cache.spec.version : written;
+    const tls = await settleTls(cache, ctx, imageOf(cache, version));
 
     // Whatever is wrong with the spec or a child is raised last, so that failover goes on meanwhile.
     const [secrets, children, volumes] = await Promise.allSettled([
-      password && applySecrets(cache, ctx, operator, password),
-      applyChildren(cache, ctx, version),
+      password && applySecrets(cache, ctx, operator, password, tls),
+      applyChildren(cache, ctx, version, tls),
       growClaims(cache, ctx),
     ]);
     const revision = children.status === "fulfilled" ? children.value : undefined;
     const { replication: record, highMaxMemory } = ctx.status;
+    const onFailover = (): void => metrics.failedOver(cache.metadata);
     const supervised = ctx.plan
       ? await planRestarts(cache, ctx, revision)
-      : await supervise(cache, ctx, { record, credentials, revision, highMaxMemory });
-    const progress =
-      supervised && report(cache, ctx, supervised, await obstacleOf(cache, ctx, supervised.seen.instances));
-    if (supervised && isUrgent(supervised.seen)) ctx.requeueAfter("500ms");
+      : await supervise(cache, ctx, { record, credentials, tls, revision, highMaxMemory, onFailover });
+    const progress = supervised && (await conclude(cache, ctx, supervised, tls, metrics));
 
+    if (tls.error) throw tls.error;
     for (const result of [secrets, children, volumes]) if (result.status === "rejected") throw result.reason;
     if (!password)
       return ctx.waiting(
@@ -81,6 +93,8 @@ export const redisCaches = defineController(RedisCache, {
     if (volumes.status === "fulfilled" && volumes.value) throw new TerminalError("CapacityRefused", volumes.value);
     if (supervised?.rejected.length) throw new TerminalError("ConfigRejected", supervised.rejected.join("; "));
   },
+
+  forget: (cache, { metrics }) => metrics.forget(cache),
 
   async cleanup(cache, ctx): Promise<void> {
     // Orphaned pods need their volumes.
@@ -101,6 +115,24 @@ export const redisCaches = defineController(RedisCache, {
     else if (status.phase === "Paused") status.phase = "Pending";
   },
 });
+
+/** Tells what the run saw, in the status and the metrics. */
+async function conclude(
+  cache: RedisCache,
+  ctx: Context<typeof RedisCache, { owns: typeof StatefulSet; writes: typeof Pod | typeof PersistentVolumeClaim }>,
+  supervised: Supervised,
+  { certificate }: Tls,
+  metrics: CacheMetrics,
+): Promise<Result> {
+  const { instances: peers } = supervised.seen;
+  const { progress, ...health } = report(cache, ctx, supervised, await obstacleOf(cache, ctx, peers));
+  const fault = reportTls(cache, ctx, certificate, peers);
+  const pods = podReadings(peers, await claimsOf(cache, ctx));
+  metrics.record(cache.metadata, { ...health, podsWanted: cache.spec.replicas, pods });
+  if (certificate) await remindKubelets(ctx, certificate.fingerprint, peers);
+  if (isUrgent(supervised.seen)) ctx.requeueAfter("500ms");
+  return progress ?? (fault && ctx.waiting(fault.reason, fault.message));
+}
 
 function isUrgent(seen: Supervised["seen"]): boolean {
   // Each moment of a change of master is one without writes. One that drags on is waiting for a pod.

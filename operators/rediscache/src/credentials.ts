@@ -4,8 +4,9 @@ import { randomBytes } from "node:crypto";
 import type { Context } from "trimtab";
 import { Secret, secretValue } from "trimtab/kinds";
 import { ADOPT } from "./children.ts";
-import { labelsOf, PORT } from "./names.ts";
+import { hostOf, labelsOf, PORT, TLS_PORT } from "./names.ts";
 import type { RedisCache } from "./rediscache.ts";
+import type { Tls } from "./tls/mode.ts";
 import { type Credentials, operatorPasswordIn, usersFile } from "./users.ts";
 
 type Ctx = Context<typeof RedisCache, { owns: typeof Secret; writes: typeof Secret }>;
@@ -46,17 +47,31 @@ async function passwordsInUse({ metadata, spec }: RedisCache, ctx: Ctx): Promise
   };
 }
 
-export async function applySecrets(cache: RedisCache, ctx: Ctx, operator: string, password: string): Promise<void> {
-  const { name, namespace } = cache.metadata;
+export async function applySecrets(
+  cache: RedisCache,
+  ctx: Ctx,
+  operator: string,
+  password: string,
+  tls: Tls,
+): Promise<void> {
+  const { name } = cache.metadata;
   const labels = labelsOf(cache);
   const users = usersFile(operator, password);
-  const host = `${name}-master.${namespace}.svc`;
+  const [host, replicasHost] = [hostOf(cache, "master"), hostOf(cache, "replicas")];
+  const login = `default:${encodeURIComponent(password)}`;
+  const tlsUrl = `rediss://${login}@${host}:${TLS_PORT}`;
   const connection = {
     host,
-    replicasHost: `${name}-replicas.${namespace}.svc`,
-    port: String(PORT),
+    replicasHost,
+    port: String(tls.isRequired ? TLS_PORT : PORT),
     password,
-    url: `redis://default:${encodeURIComponent(password)}@${host}:${PORT}`,
+    url: tls.isRequired ? tlsUrl : `redis://${login}@${host}:${PORT}`,
+    ...(tls.ca && {
+      "ca.crt": tls.ca,
+      tlsPort: String(TLS_PORT),
+      tlsUrl,
+      tlsReplicasUrl: `rediss://${login}@${replicasHost}:${TLS_PORT}`,
+    }),
   };
   await Promise.all([
     ctx.apply(Secret, { metadata: { name: `${name}-users`, labels }, stringData: { "users.conf": users } }, ADOPT),

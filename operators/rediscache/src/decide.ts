@@ -13,6 +13,7 @@ import {
   chosenOf,
   failOver,
   follows,
+  linkHasTls,
   nextStamp,
   type Observed,
   record,
@@ -24,6 +25,20 @@ import {
 const HANDOVER_SECONDS = 15;
 
 export function decide(seen: Observed): Step {
+  return awaitCertificate(seen) ?? stepInState(seen);
+}
+
+/** Such a master is alive and may be taking writes, even if its replicas have lost it for the same reason. */
+function awaitCertificate({ record, instances }: Observed): Step | undefined {
+  const pod = instances.find(({ name }) => name === record.pod);
+  if (record.state === "Electing" || !pod?.untrusted || !pod.running || pod.terminating) return undefined;
+  return wait(
+    "CertificateUntrusted",
+    `${pod.name} stays master until it has a valid certificate, or its pod is deleted.`,
+  );
+}
+
+function stepInState(seen: Observed): Step {
   switch (seen.record.state) {
     case "Serving":
       return serve(seen);
@@ -75,7 +90,7 @@ function handOver(seen: Observed): Step {
     if (late || !successor?.address || !follows(successor, old)) return abandonHandover(seen);
     // Its readers must be gone before it can take writes.
     if (successor.routed) return { do: "route", pod: successor.name, as: undefined };
-    return { do: "handOver", pod: old.name, address: successor.address };
+    return { do: "handOver", pod: old.name, address: successor.address, tls: linkHasTls(old, successor) };
   }
   // The pods are asked at different instants: the successor may have answered before their swap, and the master after.
   const swapping = old.server.handingOver || (successor !== undefined && follows(successor, old));

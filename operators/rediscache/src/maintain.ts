@@ -5,6 +5,7 @@ import {
   answers,
   follows,
   type Instance,
+  linkHasTls,
   membersOf,
   type Observed,
   record,
@@ -27,8 +28,12 @@ function repair(seen: Observed, master: Answering): Step | undefined {
   if (lax) return { do: "requireAcks", pod: lax.name, acks };
 
   const followers = members.filter((pod) => pod !== master && !isLeaving(seen, pod, master));
-  const astray = followers.find(({ server }) => server.upstream?.address !== master.address);
-  if (astray && master.address) return { do: "follow", pod: astray.name, address: master.address };
+  const astray = followers.find((pod) => {
+    const { address, tls } = pod.server.upstream ?? {};
+    return address !== master.address || Boolean(tls) !== Boolean(linkHasTls(pod, master));
+  });
+  if (astray && master.address)
+    return { do: "follow", pod: astray.name, address: master.address, tls: linkHasTls(astray, master) };
   if (master.routed !== "master") return { do: "route", pod: master.name, as: "master" };
 
   // Redis takes a new ID when its first replica attaches.

@@ -1,11 +1,14 @@
 // One run's view of a cache's pods: what Kubernetes says of each, and what its Redis says.
+import type { Duplex } from "node:stream";
 import type { Context } from "trimtab";
 import { ordinalOf, Pod } from "trimtab/kinds";
 import { safeMaxMemory } from "./memory.ts";
-import { labelsOf, OPERATOR_USER, PORT, REVISION_ANNOTATION, ROLE_LABEL } from "./names.ts";
+import { labelsOf, OPERATOR_USER, PORT, REVISION_ANNOTATION, ROLE_LABEL, TLS_PORT } from "./names.ts";
 import { type Access, busyFrom, Connection, TIMEOUT_MS, type Usage } from "./redis.ts";
 import type { RedisCache } from "./rediscache.ts";
 import type { Instance } from "./state.ts";
+import { HandshakeError, handshake, type Served, servedOn } from "./tls/handshake.ts";
+import { memberOf, type Tls } from "./tls/mode.ts";
 import type { Credentials } from "./users.ts";
 
 export type PodContext = Context<typeof RedisCache, { writes: typeof Pod }>;
@@ -14,13 +17,17 @@ export type PodContext = Context<typeof RedisCache, { writes: typeof Pod }>;
 const KILL_LAG_MS = 5000;
 
 type ContainerStatus = NonNullable<NonNullable<Pod["status"]>["containerStatuses"]>[number];
-type Answer = Pick<Peer, "redis" | "server" | "usage" | "access" | "trouble" | "busy" | "loading">;
+type Answer = Pick<
+  Peer,
+  "redis" | "server" | "usage" | "access" | "trouble" | "busy" | "loading" | "served" | "untrusted"
+>;
 
 export interface Peer extends Instance {
   readonly pod: Pod;
   readonly redis?: Connection;
   readonly usage?: Usage;
   readonly access?: Access;
+  readonly served?: Served;
   /** Why it did not answer. */
   readonly trouble?: string;
 }
@@ -31,22 +38,31 @@ interface Observer {
 }
 
 /** Each pod is dialled once, so a silent one costs the run one time-out. */
-export function observerOf(cache: RedisCache, ctx: PodContext, { operator, former }: Credentials): Observer {
+export function observerOf(cache: RedisCache, ctx: PodContext, { operator, former }: Credentials, tls: Tls): Observer {
   const passwords = former ? [operator, former] : [operator];
   const troubles = new Map<string, Answer>();
 
+  async function open(stream: Duplex, pod: Pod, hasTls: boolean): Promise<{ redis: Connection; served?: Served }> {
+    const socket = hasTls ? await handshake(stream, tls, TIMEOUT_MS) : undefined;
+    const served = socket && servedOn(socket);
+    return { served, redis: await Connection.open(socket ?? stream, passwords, pod.metadata.uid) };
+  }
+
   async function inspect(pod: Pod): Promise<Answer> {
+    const hasTls = memberOf(pod).mode !== "off";
     let checked: Answer | undefined;
-    const redis = await ctx.session(pod, PORT, {
+    const opened = await ctx.session(pod, hasTls ? TLS_PORT : PORT, {
       name: OPERATOR_USER,
       timeout: TIMEOUT_MS,
-      open: (stream) => Connection.open(stream, passwords, pod.metadata.uid),
+      open: (stream) => open(stream, pod, hasTls),
       // A connection outlives the password that opened it, and would hide that the operator has been locked out.
       async check(kept): Promise<void> {
-        checked = { redis: kept, ...(await kept.inspect(operator)) };
+        if (kept.served && tls.certificate && kept.served.fingerprint !== tls.certificate.fingerprint)
+          throw new Error("Only a new connection shows whether the new certificate has arrived.");
+        checked = { ...kept, ...(await kept.redis.inspect(operator)) };
       },
     });
-    return checked?.redis === redis ? checked : { redis, ...(await redis.inspect()) };
+    return checked?.redis === opened.redis ? checked : { ...opened, ...(await opened.redis.inspect()) };
   }
 
   async function ask(pod: Pod): Promise<Answer> {
@@ -58,7 +74,12 @@ export function observerOf(cache: RedisCache, ctx: PodContext, { operator, forme
     } catch (error) {
       ctx.signal.throwIfAborted();
       const { message } = error as Error;
-      const trouble = { trouble: message, busy: busyFrom(error as Error), loading: message.startsWith("LOADING") };
+      const trouble = {
+        trouble: message,
+        busy: busyFrom(error as Error),
+        loading: message.startsWith("LOADING"),
+        untrusted: error instanceof HandshakeError && error.fault === "untrusted",
+      };
       troubles.set(uid, trouble);
       return trouble;
     }
@@ -112,6 +133,7 @@ export function describe(pod: Pod, revision: string | undefined): Instance {
     running: containerStatusOf(pod)?.state?.running !== undefined,
     terminating: metadata.deletionTimestamp !== undefined,
     killedBy: metadata.deletionTimestamp ? Date.parse(metadata.deletionTimestamp) + KILL_LAG_MS : undefined,
+    tls: memberOf(pod).mode !== "off",
     outdated: revision !== undefined && metadata.annotations?.[REVISION_ANNOTATION] !== revision,
   };
 }

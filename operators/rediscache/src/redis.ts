@@ -1,9 +1,11 @@
 // Everything that is said to Redis. A connection never reconnects, so a command reaches the process that was observed.
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
+import { TLSSocket } from "node:tls";
 import { AbstractConnector, Redis } from "ioredis";
-import { OPERATOR_USER, PORT } from "./names.ts";
-import type { Busy, Server, Stamp } from "./state.ts";
+import { OPERATOR_USER, PORT, TLS_PORT } from "./names.ts";
+import type { Busy, Link, Server, Stamp } from "./state.ts";
+import { HandshakeError } from "./tls/handshake.ts";
 
 /** With the 100 ms that a kept connection gets first, a silent pod is noticed within two seconds. */
 export const TIMEOUT_MS = 1900;
@@ -44,9 +46,11 @@ const CLOSE_CLIENTS: readonly Command[] = [
 
 export class Connection {
   readonly #redis: Redis;
+  readonly #hasTls: boolean;
 
-  private constructor(redis: Redis) {
+  private constructor(redis: Redis, hasTls: boolean) {
     this.#redis = redis;
+    this.#hasTls = hasTls;
   }
 
   /** The password proves that the server belongs to this cache, and its `syslog-ident` that it is this pod. */
@@ -66,7 +70,7 @@ export class Connection {
     redis.on("error", (error) => {
       if (busyFrom(error)) refusal = error;
     });
-    const connection = new Connection(redis);
+    const connection = new Connection(redis, stream instanceof TLSSocket);
     try {
       await redis.connect();
       await connection.#logIn(passwords);
@@ -97,6 +101,7 @@ export class Connection {
     const info = (name: string): string | undefined => fieldIn(text, name);
     const role = info("role") === "master" ? "master" : info("master_port") === NOBODY[1] ? "detached" : "replica";
     const linked = info("master_link_status") === "up";
+    const tls = info("master_port") === String(TLS_PORT);
     const silent = Number(linked ? info("master_last_io_seconds_ago") : info("master_link_down_since_seconds"));
     const [, epoch, beat] = stamp?.match(/^(\d+) (\d+)$/) ?? [];
     const bufferLimit = Number(outputLimits?.match(/(?:slave|replica) (\d+)/)?.[1]) || Infinity;
@@ -108,7 +113,7 @@ export class Connection {
       role,
       upstream:
         role === "replica"
-          ? { address: info("master_host") ?? "", linked, silentSeconds: silent < 0 ? Infinity : silent }
+          ? { address: info("master_host") ?? "", tls, linked, silentSeconds: silent < 0 ? Infinity : silent }
           : undefined,
       position:
         info("repl_backlog_active") === "1"
@@ -141,8 +146,12 @@ export class Connection {
     await this.#send(...abort, ["replicaof", ...NOBODY], ...(role === "master" || handingOver ? CLOSE_CLIENTS : []));
   }
 
-  async follow(address: string, { role }: Server): Promise<void> {
-    await this.#send(["replicaof", address, PORT], ...(role === "master" ? CLOSE_CLIENTS : []));
+  async follow(link: Link, { role }: Server): Promise<void> {
+    await this.#send(
+      ...this.#dialling(link),
+      ["replicaof", ...endOf(link)],
+      ...(role === "master" ? CLOSE_CLIENTS : []),
+    );
   }
 
   /** The stamp goes in ahead of any client's write, and before there is a replica to satisfy `acks`. */
@@ -151,8 +160,8 @@ export class Connection {
   }
 
   /** Redis pauses writes until the successor has them all, and then the two swap roles. It returns before that. */
-  async handOver(address: string): Promise<void> {
-    await this.#send(["failover", "to", address, PORT, "timeout", WRITE_PAUSE_MS]);
+  async handOver(link: Link): Promise<void> {
+    await this.#send(...this.#dialling(link), ["failover", "to", ...endOf(link), "timeout", WRITE_PAUSE_MS]);
   }
 
   /** Throws whatever a client's write would get. SETNX changes nothing here, but is refused when memory is full. */
@@ -230,6 +239,11 @@ export class Connection {
     return objections;
   }
 
+  /** Redis has one switch for every link that it opens. A server without TLS may not even know it. */
+  #dialling({ tls }: Link): Command[] {
+    return this.#hasTls ? [["config", "set", "tls-replication", tls ? "yes" : "no"]] : [];
+  }
+
   async #logIn([password = "", ...others]: readonly string[]): Promise<void> {
     try {
       await this.#send(["auth", OPERATOR_USER, password]);
@@ -269,7 +283,9 @@ function connectorOf(stream: Duplex): new () => AbstractConnector {
 }
 
 /** What an error of a connection says about a process that is alive, if anything. */
-export function busyFrom({ message }: Error): Busy | undefined {
+export function busyFrom(error: Error): Busy | undefined {
+  if (error instanceof HandshakeError) return error.fault === "untrusted" ? undefined : error.fault;
+  const { message } = error;
   if (message.startsWith("BUSY ")) return "script";
   if (message.includes("max number of clients")) return "clients";
   return message === "Command timed out" ? "command" : undefined;
@@ -286,6 +302,10 @@ function objectionIn(result: unknown): string | undefined {
   if (!(result instanceof Error)) return undefined;
   if (result.message.startsWith("ERR ")) return result.message.slice(4);
   throw result;
+}
+
+function endOf({ address, tls }: Link): [string, number] {
+  return [address, tls ? TLS_PORT : PORT];
 }
 
 function usersIn(acl: readonly string[]): Access["users"] {

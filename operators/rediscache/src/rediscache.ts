@@ -14,16 +14,29 @@ import { MANAGED_KEYS } from "./config-keys.ts";
 
 const managedKeysInUse = `${JSON.stringify(MANAGED_KEYS)}.filter(key, key in self)`;
 
+const config = strictOnWrite(
+  rule(maxEntries(z.record(z.string(), intOrString()), 200), {
+    rule: `size(${managedKeysInUse}) == 0`,
+    message: "has a key that the operator manages",
+    messageExpression: `'cannot set %s, which the operator manages'.format([${managedKeysInUse}[0]])`,
+  }),
+  // Earlier releases took these, so a stored one stands in the way of no other edit.
+  {
+    rules: [
+      {
+        rule: "self.all(key, !key.startsWith('tls-'))",
+        message: "cannot set a key that starts with tls-, which the operator manages. Use spec.tls",
+      },
+    ],
+  },
+);
+
 const role = z.object({
   resources: k8s
     .resourceRequirements()
     .optional()
     .describe("CPU and memory. Any pod may become master, so each gets the larger of the two roles' amounts."),
-  config: rule(maxEntries(z.record(z.string(), intOrString()), 200), {
-    rule: `size(${managedKeysInUse}) == 0`,
-    message: "has a key that the operator manages",
-    messageExpression: `'cannot set %s, which the operator manages'.format([${managedKeysInUse}[0]])`,
-  })
+  config: config
     .optional()
     .describe("Redis settings for the pods in this role, by their names in redis.conf. Values take no extra quotes."),
 });
@@ -44,6 +57,17 @@ const persistence = z.object({
     .describe("What happens to the volumes when the RedisCache is deleted."),
 });
 
+const tls = z.object({
+  secretName: k8s
+    .objectName()
+    .optional()
+    .describe("A Secret with tls.crt, tls.key and ca.crt to serve, in place of a certificate that the operator makes."),
+  allowPlaintext: z
+    .boolean()
+    .optional()
+    .describe("Whether port 6379 takes connections without TLS. The default is true. A change restarts the pods."),
+});
+
 const version = rule(
   z
     .string()
@@ -62,6 +86,7 @@ const spec = z.object({
     .objectName()
     .optional()
     .describe("A Secret whose key password clients must give. Without it, a password is generated."),
+  tls: tls.optional().describe("TLS on port 6380, which needs no set-up."),
   failoverAfterSeconds: z
     .int()
     .min(3)
@@ -71,7 +96,7 @@ const spec = z.object({
   imageRepository: k8s
     .imageRepository()
     .default("redis")
-    .describe("The image, without its tag. It needs sh, grep, redis-server and redis-cli."),
+    .describe("The image, without its tag. It needs sh, cat, grep, rm, sleep, redis-server and redis-cli."),
   ...k8s.podPlacement().shape,
   affinity: k8s.affinity().optional().describe("Where the pods run. They prefer separate nodes and zones."),
 });
@@ -99,6 +124,12 @@ export const RedisCache = defineResource({
   // A StatefulSet puts its name and a hash in a label.
   nameSchema: k8s.serviceName().max(52),
   spec: strictOnWrite(spec),
+  rules: [
+    {
+      rule: "!has(self.spec.tls) || !has(self.spec.tls.secretName) || !(self.spec.tls.secretName in [self.metadata.name + '-tls', self.metadata.name + '-tls-ca'])",
+      message: "spec.tls.secretName cannot be NAME-tls or NAME-tls-ca, which the operator writes",
+    },
+  ],
   status: z.object({
     phase: z
       .enum(["Pending", "Running", "Updating", "Failed", "Terminating", "Paused"])
@@ -106,6 +137,7 @@ export const RedisCache = defineResource({
     master: z.string().describe("The DNS name of the pod that is the master. Absent while none is."),
     replicas: z.int().describe("How many pods are the master or in step with it."),
     version: z.string().describe("The latest version that a pod has run, and so the format of the data."),
+    imageWithoutTls: z.string().describe("The current image, if its Redis was found to have no TLS."),
     highMaxMemory: z
       .boolean()
       .describe(

@@ -2,6 +2,7 @@
 import type { Context, Result } from "trimtab";
 import { type Finding, shortages, singlePointOfFailure, writeRefusal } from "./health.ts";
 import { forks } from "./memory.ts";
+import type { Reading } from "./metrics.ts";
 import { VERSION_ANNOTATION } from "./names.ts";
 import { fitsSafely, type Peer, refusesClients } from "./observe.ts";
 import type { RedisCache } from "./rediscache.ts";
@@ -11,7 +12,11 @@ import { latestOf } from "./versions.ts";
 
 type Ctx = Context<typeof RedisCache>;
 
-export function report(cache: RedisCache, ctx: Ctx, supervised: Supervised, obstacle: string | undefined): Result {
+interface Report extends Pick<Reading, "master" | "isAvailable" | "podsInStep"> {
+  readonly progress: Result;
+}
+
+export function report(cache: RedisCache, ctx: Ctx, supervised: Supervised, obstacle: string | undefined): Report {
   const { seen, rest, rejected } = supervised;
   const { name, namespace } = cache.metadata;
   const { record, instances: peers } = seen;
@@ -39,13 +44,14 @@ export function report(cache: RedisCache, ctx: Ctx, supervised: Supervised, obst
   else if (answering.length > 0) ctx.condition("ConfigApplied", true, "Accepted", "Redis accepts every setting.");
   else ctx.condition("ConfigApplied", "Unknown", "NotObserved", "No pod answers.");
 
+  const health = { master: master?.name, isAvailable: !outage, podsInStep: copies.length };
   if (rest.do === "nothing") {
     ctx.status.phase = "Running";
-    return outage && ctx.waiting(outage.reason, outage.message);
+    return { ...health, progress: outage && ctx.waiting(outage.reason, outage.message) };
   }
   if (record.pod === undefined || (ctx.status.phase === "Pending" && master)) ctx.status.phase = "Pending";
   else ctx.status.phase = master || record.state === "HandingOver" ? "Updating" : "Failed";
-  return ctx.waiting(rest.reason, obstacle ? `${rest.message} ${obstacle}` : rest.message);
+  return { ...health, progress: ctx.waiting(rest.reason, obstacle ? `${rest.message} ${obstacle}` : rest.message) };
 }
 
 /** The condition is true unless there is a fault. */
@@ -54,10 +60,10 @@ export function setCondition(ctx: Ctx, type: string, fault: Finding | undefined,
   ctx.condition(type, !fault, reason, message);
 }
 
-/** A master that is only busy is still the master. */
+/** A master that is only busy, or has a bad certificate, is still the master. */
 function masterOf({ seen }: Supervised): Peer | undefined {
   const peer = seen.instances.find(({ name, routed }) => name === seen.record.pod && routed === "master");
-  return peer?.busy || chosenOf(seen)?.server.role === "master" ? peer : undefined;
+  return peer?.busy || peer?.untrusted || chosenOf(seen)?.server.role === "master" ? peer : undefined;
 }
 
 function outageOf(
@@ -66,6 +72,8 @@ function outageOf(
   followers: number,
 ): Finding | undefined {
   if (!master) return { reason: "NoMaster", message: "No pod answers as master." };
+  if (master.untrusted)
+    return { reason: "CertificateUntrusted", message: `Clients that verify the certificate of ${master.name} fail.` };
   if (refusesClients(master)) {
     const message = `${master.name} refuses new connections. Restart the clients that hold too many.`;
     return { reason: "TooManyClients", message };

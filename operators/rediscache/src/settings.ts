@@ -26,6 +26,7 @@ export function settingsOf(spec: Spec): Settings {
       const check = START_UP_KEYS.get(key);
       // Redis ignores case, which would let a managed key through.
       if (!/^[a-z][a-z0-9._-]*$/.test(key)) rejected.push(`${JSON.stringify(key)}: not a setting's name in lower case`);
+      else if (key.startsWith("tls-")) rejected.push(`${key}: the operator manages it, so it is ignored`);
       else if (!check) live[role].set(key, String(value));
       else if (check.pattern.test(String(value))) startUp.set(key, String(value));
       else rejected.push(`${key}: must be ${check.expected}`);

@@ -84,6 +84,8 @@ function live(seed: number, faults: boolean) {
       const step = decide(seen);
       if (step.do === "nothing" && !stormy) {
         const copy = world.copyOf(chosenOf(seen)?.ordinal ?? -1);
+        const isPlain = ({ process }) => process?.role === "replica" && !process.tls;
+        if (world.revision > 0 && world.pods.some(isPlain)) throw new Error("A link was left without TLS");
         if (!faults && promised.some((write) => !copy.includes(write))) throw new Error("A write was lost");
         return reasons;
       }
@@ -160,5 +162,33 @@ test.for([
     expect((world.now - began) / 1000).toBeLessThan(withinSeconds);
     runUntil((step) => step.do === "nothing");
     expect(world.acknowledgedLate).toEqual([]);
+  }
+});
+
+test("certificates that expire, and are replaced in any order, cause no failover", () => {
+  for (let seed = 1; seed <= 100; seed++) {
+    const random = seeded(seed);
+    const world = new World(2 + (seed % 4), seed % 3 === 0, random);
+    world.revision = 1;
+    const turn = () => {
+      const step = decide(world.observe());
+      if (step.do === "wait" || step.do === "nothing") world.tick();
+      else world.act(step);
+      return step;
+    };
+    const settle = () => expect(Array.from({ length: 1000 }).some(() => turn().do === "nothing")).toBe(true);
+    settle();
+    const { epoch, pod: master } = world.record;
+    for (const pod of world.pods) pod.expired = true;
+    for (let time = 0; time < 200; time++) {
+      const pod = world.pods[random(world.pods.length)];
+      if (pod && random(20) === 0) pod.expired = false;
+      if (pod && pod.name !== master && random(20) === 0) world.remove(pod);
+      turn();
+      expect(world.record.state, `Seed ${seed}`).toBe("Serving");
+    }
+    for (const pod of world.pods) pod.expired = false;
+    settle();
+    expect(world.record).toMatchObject({ epoch, pod: master });
   }
 });

@@ -7,12 +7,18 @@ export interface Stamp {
   readonly beat: number;
 }
 
+/** The way from one pod to another. */
+export interface Link {
+  readonly address: string;
+  readonly tls?: boolean;
+}
+
 /** What a Redis process says of itself. */
 export interface Server {
   readonly runId: string;
   /** `detached`: a replica of nobody, as every pod is when it starts. Its data stands still, and takes no writes. */
   readonly role: "master" | "replica" | "detached";
-  readonly upstream?: { readonly address: string; readonly linked: boolean; readonly silentSeconds: number };
+  readonly upstream?: Link & { readonly linked: boolean; readonly silentSeconds: number };
   /** Absent until this process has taken part in replication. */
   readonly position?: { readonly id: string; readonly offset: number };
   readonly stamp?: Stamp;
@@ -47,6 +53,10 @@ export interface Instance {
   /** While it is terminating: the time by which the kubelet will have killed it. */
   readonly killedBy?: number;
   readonly outdated: boolean;
+  /** Its template gave it TLS. */
+  readonly tls?: boolean;
+  /** It is alive, but its certificate cannot be verified, so it was not asked. */
+  readonly untrusted?: boolean;
   readonly busy?: Busy;
   /** It did not answer because it is reading a copy into memory. */
   readonly loading?: boolean;
@@ -70,7 +80,7 @@ export type Action =
   | { readonly do: "record"; readonly record: Replication; readonly reason: string; readonly message: string }
   | { readonly do: "route"; readonly pod: string; readonly as: Role | undefined }
   | { readonly do: "detach" | "restart" | "kill"; readonly pod: string }
-  | { readonly do: "follow" | "handOver"; readonly pod: string; readonly address: string }
+  | { readonly do: "follow" | "handOver"; readonly pod: string; readonly address: string; readonly tls?: boolean }
   | { readonly do: "promote"; readonly pod: string; readonly stamp: Stamp; readonly acks: number }
   | { readonly do: "requireAcks"; readonly pod: string; readonly acks: number };
 
@@ -108,6 +118,11 @@ export function chosenOf({ instances, record }: Observed): Answering | undefined
 
 export function follows({ server }: Instance, master: Instance): boolean {
   return server?.upstream?.linked === true && server.upstream.address === master.address;
+}
+
+/** Replication has TLS, unless one of the two pods is from before it. */
+export function linkHasTls(a: Instance, b: Instance): boolean | undefined {
+  return a.tls && b.tls;
 }
 
 /** `min-replicas-to-write`. Of two pods, the one that is left must go on taking writes. */

@@ -11,7 +11,7 @@ test("the phase survives an error that is retried, and shows an invalid spec and
       ctx.deny("spec.replicas", "is too many");
     },
   });
-  const { client, reconcile } = inMemory(redisCaches, undefined, { webhooks: [webhook] });
+  const { client, reconcile } = inMemory(redisCaches, { metrics: { record() {} } }, { webhooks: [webhook] });
   const finalizers = ["rediscache.cache.example.com/finalizer", "example.com/other"];
   await client.create(RedisCache, { metadata: { name: "c", finalizers }, spec: { version: "7.2" } });
   await client.patch(RedisCache, "c", { status: { phase: "Running" } }, { subresource: "status" });

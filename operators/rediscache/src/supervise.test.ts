@@ -37,7 +37,7 @@ async function settle() {
   for (let runs = 0; runs < 200; runs++) {
     world.tick();
     noteMasters();
-    const brief = { record: world.record, credentials: { operator: "" }, revision: "" };
+    const brief = { record: world.record, credentials: { operator: "" }, revision: "", onFailover() {} };
     const { rest } = await supervise({ metadata: {}, spec }, { log: { info() {} } }, brief);
     if (rest.do === "nothing") return;
   }

@@ -13,6 +13,7 @@ import type { RedisCache, Replication } from "./rediscache.ts";
 import { settingsOf } from "./settings.ts";
 import { chosenOf, nextStamp, type Observed, type Rest, wait } from "./state.ts";
 import { mustHoldWrites } from "./throttle.ts";
+import type { Tls } from "./tls/mode.ts";
 import type { Credentials } from "./users.ts";
 
 const MOST_STEPS = 50;
@@ -30,15 +31,18 @@ export interface Supervised {
 interface Brief {
   readonly record: Replication;
   readonly credentials: Credentials;
+  readonly tls: Tls;
   readonly highMaxMemory: boolean;
   /** Absent when the StatefulSet could not be applied. A restart would then only bring the same pod back. */
   readonly revision: string | undefined;
+  /** Called when a lost master's successor has been chosen. */
+  onFailover(): void;
 }
 
 export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief): Promise<Supervised> {
   const { replicas, failoverAfterSeconds } = cache.spec;
   const forced = cache.metadata.annotations?.[PROMOTE_ANNOTATION];
-  const observer = observerOf(cache, ctx, brief.credentials);
+  const observer = observerOf(cache, ctx, brief.credentials, brief.tls);
   let { record } = brief;
   let rejected: readonly string[] | undefined;
   for (let steps = 0; ; steps++) {
@@ -58,6 +62,8 @@ export async function supervise(cache: RedisCache, ctx: PodContext, brief: Brief
     }
     ctx.log.info("Took a step", { step });
     if (step.do !== "record") continue;
+    // An only pod that has restarted is elected again too.
+    if (step.reason === "Elected" && record.pod !== undefined && record.members > 1) brief.onFailover();
     if (step.record.pod !== record.pod || step.record.successor !== record.successor) rejected = undefined;
     record = step.record;
   }

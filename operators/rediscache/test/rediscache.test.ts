@@ -32,7 +32,7 @@ test("the sample yields its children, and says that it awaits the simulated pods
     "statefulset.apps/sessions",
     ...["sessions", "sessions-master", "sessions-replicas"].map((name) => `service/${name}`),
     "configmap/sessions-config",
-    ...["connection", "credentials", "users"].map((name) => `secret/sessions-${name}`),
+    ...["connection", "credentials", "tls", "tls-ca", "users"].map((name) => `secret/sessions-${name}`),
     "poddisruptionbudget.policy/sessions",
     ...[0, 1, 2].map((ordinal) => `persistentvolumeclaim/data-sessions-${ordinal}`),
   ]);
@@ -69,6 +69,8 @@ test.for<[object, string]>([
   [{ version: "latest" }, "spec.version"],
   [{ replicas: 0 }, "spec.replicas"],
   [{ slaveConfig: { config: { slaveof: "a 1" } } }, "cannot set slaveof, which the operator manages"],
+  [{ masterConfig: { config: { "tls-auth-clients": "yes" } } }, "cannot set a key that starts with tls-"],
+  [{ tls: { secretName: "a-tls" } }, "cannot be NAME-tls"],
 ])("the API server refuses %j", async ([spec, message]) => {
   await expect(create(spec)).rejects.toThrow(message);
 });

@@ -44,6 +44,7 @@ export default {
     "spec.persistence.capacity": ["1Gi"],
     "spec.persistence.storageClassName": [],
     "spec.passwordSecret": ["mine"],
+    "spec.tls.secretName": [],
     "spec.imageRepository": ["docker.io/library/redis"],
     "spec.imagePullSecrets": [[{ name: "registry" }]],
     "spec.nodeSelector": [{ "kubernetes.io/os": "linux" }],

@@ -12,6 +12,8 @@ interface Process {
   log: Entry[];
   replicationId?: string;
   upstream?: string;
+  /** Whether it dials with TLS. */
+  tls?: boolean;
   /** Set while the link is up. */
   source?: Process;
   heardAt: number;
@@ -27,6 +29,9 @@ interface ModelPod {
   readonly ordinal: number;
   readonly address: string;
   readonly revision: number;
+  readonly tls: boolean;
+  /** Its certificate has expired, so no new connection to it is verified. */
+  expired?: boolean;
   routed?: Role;
   process?: Process;
   /** Out of reach of the other pods, and of the operator. */
@@ -110,17 +115,21 @@ export class World {
   }
 
   observe(): Observed {
-    const instances = this.pods.map(({ name, ordinal, address, routed, revision, process, cutFromOperator }) => ({
-      name,
-      ordinal,
-      address,
-      routed,
-      terminating: false,
-      running: process !== undefined,
-      outdated: revision !== this.revision,
-      busy: cutFromOperator ? undefined : this.#busy(process),
-      server: process && !cutFromOperator && !process.stall ? this.#describe(process) : undefined,
-    }));
+    const instances = this.pods.map(
+      ({ name, ordinal, address, routed, revision, process, cutFromOperator, tls, expired }) => ({
+        name,
+        ordinal,
+        address,
+        routed,
+        tls,
+        untrusted: expired && process && !cutFromOperator && !process.stall,
+        terminating: false,
+        running: process !== undefined,
+        outdated: revision !== this.revision,
+        busy: cutFromOperator ? undefined : this.#busy(process),
+        server: process && !cutFromOperator && !process.stall && !expired ? this.#describe(process) : undefined,
+      }),
+    );
     return { now: this.now, record: this.record, instances, replicas: this.replicas, failoverAfterSeconds: 3 };
   }
 
@@ -134,6 +143,7 @@ export class World {
     const unlinked = { upstream: undefined, source: undefined, successor: undefined, hasClients: false };
     if (action.do === "detach") Object.assign(process, unlinked, { role: "detached" });
     if (action.do === "follow") Object.assign(process, unlinked, { role: "replica", upstream: action.address });
+    if (action.do === "follow" || action.do === "handOver") process.tls = action.tls;
     if (action.do === "requireAcks") process.minReplicas = action.acks;
     if (action.do === "handOver") process.successor = action.address;
     if (action.do === "promote") {
@@ -147,12 +157,15 @@ export class World {
     // From a small pool, so that pods get each other's old addresses.
     const free = [..."abcdefgh"].filter((address) => !this.pods.some((pod) => pod.address === address));
     const address = free[this.random(free.length)] as string;
-    this.pods.push({ name: `cache-${ordinal}`, ordinal, address, revision: this.revision });
+    // The first revision is that of a release without TLS.
+    this.pods.push({ name: `cache-${ordinal}`, ordinal, address, revision: this.revision, tls: this.revision > 0 });
     this.pods.sort((a, b) => a.ordinal - b.ordinal);
   }
 
   #reach(from: ModelPod, address: string | undefined) {
     const to = this.pods.find((pod) => pod.address === address && pod !== from);
+    if (from.process?.tls && !(from.tls && to?.tls)) return undefined;
+    if (from.process?.tls && to?.expired && from.process.source !== to.process) return undefined;
     return from.cutFromPeers || to?.cutFromPeers ? undefined : to?.process;
   }
 
@@ -203,14 +216,25 @@ export class World {
     } else if (this.random(4) === 0) process.successor = undefined;
   }
 
-  #describe({ runId, role, log, replicationId, upstream, source, heardAt, minReplicas, successor }: Process): Server {
+  #describe({
+    runId,
+    role,
+    log,
+    replicationId,
+    upstream,
+    tls,
+    source,
+    heardAt,
+    minReplicas,
+    successor,
+  }: Process): Server {
     const silentSeconds = (this.now - heardAt) / 1000;
     return {
       runId,
       role,
       minReplicas,
       rewriting: false,
-      upstream: upstream ? { address: upstream, linked: source !== undefined, silentSeconds } : undefined,
+      upstream: upstream ? { address: upstream, tls, linked: source !== undefined, silentSeconds } : undefined,
       position: replicationId ? { id: replicationId, offset: log.length } : undefined,
       stamp: log.findLast((entry) => typeof entry !== "number"),
       empty: log.length === 0,

@@ -52,6 +52,18 @@ export interface AppliedCertificate {
   readonly problem?: { readonly reason: string; readonly message: string };
 }
 
+/** What a call came to. It holds until `until`, unless one of its `inputs` changes. */
+interface Conclusion {
+  readonly inputs: string;
+  readonly until: number;
+  readonly served: Certificate;
+  readonly changedAt: number | undefined;
+  readonly result: AppliedCertificate;
+}
+
+// To parse and verify the certificates takes milliseconds, which is too much for a controller that polls.
+const conclusions = new WeakMap<Secret, Conclusion>();
+
 /** Keeps a server's certificate in a Secret, and renews or replaces it so that no client fails to verify it. */
 export async function applyCertificate(ctx: Ctx, options: CertificateOptions): Promise<AppliedCertificate> {
   const { name, from, labels, lifetime } = options;
@@ -61,28 +73,50 @@ export async function applyCertificate(ctx: Ctx, options: CertificateOptions): P
       `The operator needs the name ${from} for a Secret of its own. Put the certificate in a Secret of another name.`,
     );
   const now = ctx.now().getTime();
-  const stored = publicationIn(await ctx.get(Secret, name), now);
+  const secret = await ctx.get(Secret, name);
   ctx.retain(Secret, `${name}-ca`);
 
+  const others = [await ctx.get(Secret, `${name}-ca`), from ? await ctx.get(Secret, from) : undefined];
+  const inputs = JSON.stringify([options, others.map((other) => other?.metadata.resourceVersion)]);
+  const known = secret && conclusions.get(secret);
+  const conclusion =
+    known?.inputs === inputs && now < known.until ? known : { inputs, ...(await conclude(ctx, options, secret, now)) };
+
+  const { served, changedAt } = conclusion;
+  const annotations = changedAt ? { [CHANGED_ANNOTATION]: new Date(changedAt).toISOString() } : undefined;
+  const stringData = { "tls.crt": served.cert, "tls.key": served.key, "ca.crt": conclusion.result.ca };
+  const metadata = { name, labels, annotations };
+  const applied = await ctx.apply(Secret, { metadata, type: "kubernetes.io/tls", stringData }, { lifetime });
+  if (applied.metadata.resourceVersion === secret?.metadata.resourceVersion) conclusions.set(secret, conclusion);
+  ctx.requeueAfter(conclusion.until - now);
+  return conclusion.result;
+}
+
+async function conclude(
+  ctx: Ctx,
+  options: CertificateOptions,
+  secret: Secret | undefined,
+  now: number,
+): Promise<Omit<Conclusion, "inputs">> {
+  const { name, from } = options;
+  const stored = publicationIn(secret, now);
   const { supplied, problem } = from ? await readSupplied(ctx, from, options.hosts, now) : {};
   const isKept = problem && stored && !(await isOwn(ctx, name, stored.served, now));
   const wanted = supplied ?? (isKept ? stored : await issue(ctx, options, stored?.served, now));
   const { served, authorities, changedAt } = publicationOf(stored, wanted, now);
 
-  const ca = pemOf(authorities);
-  const annotations = changedAt ? { [CHANGED_ANNOTATION]: new Date(changedAt).toISOString() } : undefined;
-  const stringData = { "tls.crt": served.cert, "tls.key": served.key, "ca.crt": ca };
-  const metadata = { name, labels, annotations };
-  await ctx.apply(Secret, { metadata, type: "kubernetes.io/tls", stringData }, { lifetime });
-
   const leaf = new X509Certificate(served.cert);
   const switchAt = served === wanted.served ? undefined : (changedAt ?? now) + SETTLING_MS;
-  ctx.requeueAfter(switchAt ? switchAt - now : Math.min(3_600_000, Math.max(1000, (expiryOf(leaf) - now) / 10)));
   return {
-    ca,
-    fingerprint: leaf.fingerprint256,
-    expires: new Date(expiryOf(leaf)),
-    problem: problem ?? (switchAt ? changing(switchAt) : supplied && expiring(leaf, from, now)),
+    until: switchAt ?? now + Math.min(3_600_000, Math.max(1000, (expiryOf(leaf) - now) / 10)),
+    served,
+    changedAt,
+    result: {
+      ca: pemOf(authorities),
+      fingerprint: leaf.fingerprint256,
+      expires: new Date(expiryOf(leaf)),
+      problem: problem ?? (switchAt ? changing(switchAt) : supplied && expiring(leaf, from, now)),
+    },
   };
 }
 

@@ -168,6 +168,9 @@ spec:
                         - rule: size(["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)) == 0
                           message: has a key that the operator manages
                           messageExpression: "'cannot set %s, which the operator manages'.format([[\"aclfile\",\"appenddirname\",\"appendfilename\",\"appendonly\",\"bind\",\"cluster-enabled\",\"daemonize\",\"databases\",\"dbfilename\",\"dir\",\"include\",\"masterauth\",\"masteruser\",\"min-replicas-max-lag\",\"min-replicas-to-write\",\"min-slaves-max-lag\",\"min-slaves-to-write\",\"port\",\"rename-command\",\"repl-backlog-ttl\",\"repl-diskless-load\",\"repl-ping-replica-period\",\"repl-ping-slave-period\",\"replica-announce-ip\",\"replica-announce-port\",\"replica-ignore-maxmemory\",\"replica-read-only\",\"replica-serve-stale-data\",\"replicaof\",\"requirepass\",\"slave-announce-ip\",\"slave-announce-port\",\"slave-ignore-maxmemory\",\"slave-read-only\",\"slave-serve-stale-data\",\"slaveof\",\"syslog-ident\",\"tls-port\",\"tls-replication\",\"user\"].filter(key, key in self)[0]])"
+                        - message: cannot set a key that starts with tls-, which the operator manages. Use spec.tls
+                          rule: oldSelf.hasValue() && self == oldSelf.value() || (self.all(key, !key.startsWith('tls-')))
+                          optionalOldSelf: true
                   description: Settings for the master.
                 slaveConfig:
                   type: object
@@ -262,6 +265,9 @@ spec:
                         - rule: size(["aclfile","appenddirname","appendfilename","appendonly","bind","cluster-enabled","daemonize","databases","dbfilename","dir","include","masterauth","masteruser","min-replicas-max-lag","min-replicas-to-write","min-slaves-max-lag","min-slaves-to-write","port","rename-command","repl-backlog-ttl","repl-diskless-load","repl-ping-replica-period","repl-ping-slave-period","replica-announce-ip","replica-announce-port","replica-ignore-maxmemory","replica-read-only","replica-serve-stale-data","replicaof","requirepass","slave-announce-ip","slave-announce-port","slave-ignore-maxmemory","slave-read-only","slave-serve-stale-data","slaveof","syslog-ident","tls-port","tls-replication","user"].filter(key, key in self)) == 0
                           message: has a key that the operator manages
                           messageExpression: "'cannot set %s, which the operator manages'.format([[\"aclfile\",\"appenddirname\",\"appendfilename\",\"appendonly\",\"bind\",\"cluster-enabled\",\"daemonize\",\"databases\",\"dbfilename\",\"dir\",\"include\",\"masterauth\",\"masteruser\",\"min-replicas-max-lag\",\"min-replicas-to-write\",\"min-slaves-max-lag\",\"min-slaves-to-write\",\"port\",\"rename-command\",\"repl-backlog-ttl\",\"repl-diskless-load\",\"repl-ping-replica-period\",\"repl-ping-slave-period\",\"replica-announce-ip\",\"replica-announce-port\",\"replica-ignore-maxmemory\",\"replica-read-only\",\"replica-serve-stale-data\",\"replicaof\",\"requirepass\",\"slave-announce-ip\",\"slave-announce-port\",\"slave-ignore-maxmemory\",\"slave-read-only\",\"slave-serve-stale-data\",\"slaveof\",\"syslog-ident\",\"tls-port\",\"tls-replication\",\"user\"].filter(key, key in self)[0]])"
+                        - message: cannot set a key that starts with tls-, which the operator manages. Use spec.tls
+                          rule: oldSelf.hasValue() && self == oldSelf.value() || (self.all(key, !key.startsWith('tls-')))
+                          optionalOldSelf: true
                   description: Settings for the replicas.
                 persistence:
                   type: object
@@ -310,6 +316,18 @@ spec:
                   maxLength: 253
                   pattern: ^[a-z0-9]([\-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([\-a-z0-9]*[a-z0-9])?)*$
                   description: A Secret whose key password clients must give. Without it, a password is generated.
+                tls:
+                  type: object
+                  properties:
+                    secretName:
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([\-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([\-a-z0-9]*[a-z0-9])?)*$
+                      description: A Secret with tls.crt, tls.key and ca.crt to serve, in place of a certificate that the operator makes.
+                    allowPlaintext:
+                      type: boolean
+                      description: Whether port 6379 takes connections without TLS. The default is true. A change restarts the pods.
+                  description: TLS on port 6380, which needs no set-up.
                 failoverAfterSeconds:
                   type: integer
                   format: int64
@@ -321,7 +339,7 @@ spec:
                   type: string
                   maxLength: 255
                   pattern: ^(([a-zA-Z0-9]([a-zA-Z0-9\-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9\-]*[a-zA-Z0-9])?)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?/)?[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*(/[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*)*$
-                  description: The image, without its tag. It needs sh, grep, redis-server and redis-cli.
+                  description: The image, without its tag. It needs sh, cat, grep, rm, sleep, redis-server and redis-cli.
                   default: redis
                 imagePullSecrets:
                   type: array
@@ -1240,6 +1258,9 @@ spec:
                 version:
                   type: string
                   description: The latest version that a pod has run, and so the format of the data.
+                imageWithoutTls:
+                  type: string
+                  description: The current image, if its Redis was found to have no TLS.
                 highMaxMemory:
                   type: boolean
                   description: "Whether maxmemory defaults to 75% of the limit: the cache never forks, or its data would not fit in less."
@@ -1351,6 +1372,8 @@ spec:
                   description: The metadata.generation that this status describes.
               description: What the operator last observed.
           x-kubernetes-validations:
+            - rule: "!has(self.spec.tls) || !has(self.spec.tls.secretName) || !(self.spec.tls.secretName in [self.metadata.name + '-tls', self.metadata.name + '-tls-ca'])"
+              message: spec.tls.secretName cannot be NAME-tls or NAME-tls-ca, which the operator writes
             - rule: (has(oldSelf.spec.persistence.storageClassName)) == (has(self.spec.persistence.storageClassName))
               message: is immutable, and cannot be added or removed
               fieldPath: .spec.persistence.storageClassName
