@@ -214,3 +214,35 @@ test("until a user's Secret exists, servers have a certificate to start with", a
   expect(await verifies(first, first.ca)).toBe(true);
   expect((await run()).writes).toEqual([]);
 });
+
+// `inMemory` starts with an empty cache each time, and what is remembered goes with the cached Secret.
+test("a controller that polls has the certificates checked again only when an input changes, or in time", async () => {
+  const secrets = new Map();
+  let now = Date.now();
+  const ctx = {
+    get: async (_kind, name) => secrets.get(name),
+    async apply(_kind, { metadata: { name }, stringData }) {
+      const data = Object.fromEntries(Object.entries(stringData).map(([key, text]) => [key, btoa(text)]));
+      const resourceVersion = JSON.stringify(data);
+      if (secrets.get(name)?.metadata.resourceVersion !== resourceVersion)
+        secrets.set(name, { metadata: { name, resourceVersion }, data });
+      return secrets.get(name);
+    },
+    now: () => new Date(now),
+    retain() {},
+    requeueAfter() {},
+  };
+  const run = (rotate?: string) => applyCertificate(ctx, { name: "a-tls", hosts: [HOST], rotate });
+  const settled = async (rotate?: string) => {
+    await run(rotate);
+    const result = await run(rotate);
+    expect(await run(rotate)).toBe(result);
+    return result.fingerprint;
+  };
+  const fingerprints = [await settled(), await settled("1")];
+  now += 61 * 86_400_000;
+  fingerprints.push(await settled("1"));
+  expect(new Set(fingerprints).size).toBe(3);
+  secrets.delete("a-tls-ca");
+  expect((await run("1")).problem?.reason).toBe("CertificateChanging");
+});
