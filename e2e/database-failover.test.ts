@@ -143,7 +143,7 @@ test.concurrent(
     expect(await writer.lost()).toEqual([]);
 
     const restarted: string[] = [];
-    await databases.runOutside({
+    const last = await databases.runOutside({
       onLog({ step }) {
         const taken = step as { do: string; pod: string } | undefined;
         if (taken?.do === "restart") restarted.push(taken.pod);
@@ -155,6 +155,20 @@ test.concurrent(
     expect(restarted).toEqual([...PODS.filter((pod) => pod !== primary), primary]);
     for (const pod of PODS) expect(await db.sql(pod, "SHOW server_version")).toBe(NEXT_MINOR);
     expect(await writer.lost()).toEqual([]);
+
+    await until(async () => {
+      const metrics = await (await last.fetch("/metrics")).text();
+      const valuesOf = (name: string) =>
+        [...metrics.matchAll(new RegExp(`^database_${name}\\{.*\\} (.+)$`, "gm"))].map(([, value]) => Number(value));
+      expect(valuesOf("writable")).toEqual([1]);
+      expect(valuesOf("standbys_streaming")).toEqual([2]);
+      expect(valuesOf("failovers")[0]).toBeGreaterThan(0);
+      expect(valuesOf("connections")[0]).toBeGreaterThan(0);
+      expect(valuesOf("replication_lag_seconds").filter((lag) => lag < 30)).toHaveLength(2);
+      expect(valuesOf("disk_free_bytes").filter((bytes) => bytes > 2 ** 20)).toHaveLength(3);
+      expect(valuesOf("memory_used_bytes").filter((bytes) => bytes > 2 ** 20 && bytes < 2 ** 29)).toHaveLength(3);
+      expect(valuesOf("memory_limit_bytes")).toEqual([2 ** 29, 2 ** 29, 2 ** 29]);
+    });
 
     await db.change({ version: "17.0" });
     const refused = await db.reaches("VersionChangeRefused");

@@ -51,6 +51,7 @@ export { shortenName } from "./object/names.ts";
 export { compareQuantities, parseQuantity } from "./object/quantity.ts";
 export type { LabelSelector } from "./object/selector.ts";
 export { defineOperator, type Operator } from "./operator/define-operator.ts";
+export type { AlertRule } from "./operator/install-settings.ts";
 export type { Observations, ObservedGauge, ObservedOptions } from "./operator/metrics/observed.ts";
 export { type MigrationOptions, type MigrationResult, migrateStorage } from "./operator/migrate-storage.ts";
 export type { Metrics, SetupContext } from "./operator/setup.ts";

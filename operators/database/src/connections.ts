@@ -21,6 +21,7 @@ export async function syncConnections(run: Run, { route }: Instance, password: s
     await using server = await openServer(database.spec, await route(), password, ctx.signal);
     const connections = await connectionsOf(server, usernames);
     const limit = limitOf(connections.slots, usernames.length);
+    if (run.findings) run.findings.connections = { ...connections, limit };
     verdict = judgeConnections(connections, limit);
     // A server that takes no write, as with a full disk, is still reported on.
     reportCapacity(run, CONDITION, verdict);

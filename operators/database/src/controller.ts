@@ -17,9 +17,10 @@ import { adminPasswordOf, deleteKeptSecrets } from "./credentials.ts";
 import { Database, type ProviderName } from "./database.ts";
 import { SETTLED, WRITABLE } from "./in-cluster/names.ts";
 import { retainVolumes } from "./in-cluster/retained-volumes.ts";
+import { type DatabaseMetrics, recording } from "./monitoring/metrics.ts";
 import { COMMON_LABELS, FINALIZER, labelsOf } from "./names.ts";
 import { isNamespaceTerminating, NamespaceMetadata } from "./namespace.ts";
-import type { Provider, Run } from "./provider.ts";
+import type { Findings, Provider, Run } from "./provider.ts";
 import { providerOf, settleProvider } from "./provider-choice.ts";
 import { reportBackups, reportInstance } from "./report.ts";
 import { applyServerCertificate } from "./tls/certificate.ts";
@@ -28,6 +29,7 @@ import { publish, readUsers } from "./users.ts";
 interface Deps {
   readonly defaultProvider: ProviderName;
   readonly providers: Readonly<Record<ProviderName, Provider>>;
+  readonly metrics?: DatabaseMetrics;
 }
 
 export const databases = defineController(Database, {
@@ -55,18 +57,22 @@ export const databases = defineController(Database, {
   async reconcile(database, ctx, deps: Deps): Promise<Result> {
     // Nothing tells of a change inside the server, or at AWS.
     ctx.requeueAfter("1m");
-    const run = { database, ctx };
+    const findings: Findings = {};
+    const run = { database, ctx, findings };
+    using _ = recording(run, deps.metrics);
     const provider = deps.providers[await settleProvider(run, deps.defaultProvider)];
     await applyCascadeMarker(run);
     const password = await adminPasswordOf(run);
     const users = await readUsers(run);
     const instance = await provider.ensure(run, password);
+    findings.serves = instance.route !== undefined;
     reportInstance(run, instance);
 
     const contents = await syncContents(run, { provider, instance, password, users });
     const usedUp = await syncConnections(run, instance, password);
     const refused = instance.refused ?? contents.refused;
     const usable = contents.working !== undefined;
+    findings.measured = usable;
     ctx.status.phase = refused ? "Failed" : usable ? "Running" : users.missing ? "Pending" : "Provisioning";
     await publish(run, instance.endpoint, contents.working ?? []);
     reportBackups(run, await provider.backUp(run, usable));
@@ -87,6 +93,8 @@ export const databases = defineController(Database, {
     if (typeof outcome === "object") return ctx.waiting(outcome.reason, outcome.message);
     if (outcome === "gone") await deleteKeptSecrets(run);
   },
+
+  forget: (database, deps: Deps) => deps.metrics?.databases.forget(database),
 
   // An error that is retried says nothing about the server, so it leaves the phase as it is.
   summarize(status, { type, reason, deleting }): void {

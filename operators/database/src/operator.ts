@@ -5,6 +5,8 @@ import { databases } from "./controller.ts";
 import { providerName } from "./database.ts";
 import { inClusterProvider } from "./in-cluster/provider.ts";
 import { supervisor } from "./in-cluster/supervisor.ts";
+import { ALERTS } from "./monitoring/alerts.ts";
+import { databaseMetrics } from "./monitoring/metrics.ts";
 import { rdsProvider } from "./rds/provider.ts";
 import { rdsFlags, settingsOf } from "./rds/settings.ts";
 
@@ -18,7 +20,9 @@ export default defineOperator({
   }),
   // To learn its own image.
   permissions: [{ kind: Pod, verbs: ["get"], ownNamespace: true }],
-  setup: ({ flags, client }) => ({
+  install: { ownAlerts: ALERTS },
+  setup: ({ flags, client, metrics }) => ({
+    metrics: databaseMetrics(metrics),
     defaultProvider: flags.defaultProvider,
     providers: {
       "in-cluster": inClusterProvider(imageFinder(flags.backupImage, client)),

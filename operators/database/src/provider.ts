@@ -32,6 +32,22 @@ export type Ctx = Context<
 export interface Run {
   readonly database: Database;
   readonly ctx: Ctx;
+  readonly findings?: Findings;
+}
+
+/** What a reconcile notes for the metrics, as the status does not hold it. What it did not get to see is absent. */
+export interface Findings {
+  serves?: boolean;
+  /** Whether `storageUsed` is from this run. */
+  measured?: boolean;
+  /** `limit` is that of each user. */
+  connections?: {
+    readonly slots: number;
+    readonly open: number;
+    readonly limit: number;
+    readonly users: readonly { readonly name: string; readonly open: number }[];
+  };
+  certificateExpires?: Date;
 }
 
 /** The reason and message of a condition. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { objectName } from "trimtab/kinds";
 import { expect, test, vi } from "vitest";
-import { connectionOf, readUsers, userSecretOf } from "./users.ts";
+import { connectionOf, readKeysOf, readUsers, userSecretOf } from "./users.ts";
 
 const database = (databaseName = "app", engine = "postgres") => ({
   metadata: { name: "db" },
@@ -16,6 +16,20 @@ test.for([
   ["$", "db-user-09fc96082d"],
 ])("the Secret of %s", ([username, name]) => {
   expect(userSecretOf(database(), username)).toEqual(name);
+});
+
+test("the keys for reads lead to the read host, and ask for a read-only session beside TLS", () => {
+  expect(readKeysOf(database(), endpoint)).toEqual({});
+  for (const ca of [undefined, "PEM"]) {
+    const account = { username: "a", password: "?&", role: "admin" };
+    const keys = readKeysOf(database(), { ...endpoint, ca, readHost: "db-read.shop.svc" }, account);
+    for (const url of [keys.readUrl, keys.readNodeUrl, keys.readJdbcUrl.replace("jdbc:", "")]) {
+      const { host, searchParams } = new URL(url);
+      expect(host).toBe("db-read.shop.svc:5432");
+      expect(searchParams.get("options")).toBe("-c default_transaction_read_only=on");
+      expect(searchParams.has("sslmode")).toBe(Boolean(ca));
+    }
+  }
 });
 
 test("every user has a valid Secret name of their own", () => {

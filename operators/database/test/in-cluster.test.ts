@@ -1,8 +1,9 @@
 import { conditionOf } from "trimtab";
-import { Pod, StatefulSet } from "trimtab/kinds";
+import { Pod, Secret, Service, StatefulSet, secretValue } from "trimtab/kinds";
 import { type Cluster, eventually, runOperator, startCluster } from "trimtab/testing";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Database } from "../src/database.ts";
+import { ALERTS } from "../src/monitoring/alerts.ts";
 import operator from "../src/operator.ts";
 
 let cluster: Cluster;
@@ -17,15 +18,16 @@ async function scene(spec: object) {
   const kubectl = (...args: string[]) => cluster.kubectl(["-n", namespace, ...args]);
   await kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted");
   const running = await runOperator(cluster, operator, { namespaces: [namespace] });
-  const create = () =>
+  const create = (name = "db") =>
     client.create(Database, {
-      metadata: { name: "db" },
+      metadata: { name },
       spec: { databaseName: "app", deletionPolicy: "Retain", backup: { enabled: false }, ...spec },
     });
   const has = (type: string, expected: object) =>
     eventually(async () => expect(conditionOf(await client.get(Database, "db"), type)).toMatchObject(expected));
+  const metrics = async () => (await running.fetch("/metrics")).text();
   await create();
-  return { client, kubectl, create, has, [Symbol.asyncDispose]: () => running.stop() };
+  return { metrics, client, kubectl, create, has, [Symbol.asyncDispose]: () => running.stop() };
 }
 
 test.concurrent("three restricted pods are made, and adopted again after --cascade=orphan", async () => {
@@ -71,6 +73,44 @@ test.concurrent("pods keep apart by node and zone, also beside an affinity for n
       podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: apart },
     }),
   );
+});
+
+test.concurrent("a Database goes without its read Service while another has the name, and then gets it", async () => {
+  await using db = await scene({ engine: "postgres", version: "16.4", highAvailability: false });
+  const readHostOf = async (name: string) => {
+    const secret = await eventually(() => db.client.get(Secret, `${name}-connection`));
+    return secretValue(secret, "readHost");
+  };
+  expect(await readHostOf("db")).toMatch(/^db-read\./);
+
+  await db.create("shop-read");
+  await readHostOf("shop-read");
+  await db.create("shop");
+  expect(await readHostOf("shop")).toBeUndefined();
+  await eventually(async () =>
+    expect(conditionOf(await db.client.get(Database, "shop"), "ReadServiceCreated")?.reason).toBe("NameClash"),
+  );
+  const selected = async () => (await db.client.get(Service, "shop-read"))?.spec?.selector?.["db.example.com/database"];
+  expect(await selected()).toBe("shop-read");
+
+  await db.client.delete(Database, "shop-read");
+  await eventually(async () => expect(await readHostOf("shop")).toMatch(/^shop-read\./));
+  expect(await selected()).toBe("shop");
+});
+
+test.concurrent("the operator has each metric that an alert names, and a Database's series go with it", async () => {
+  await using db = await scene({ engine: "mysql", version: "8.4" });
+  await eventually(async () => expect(await db.metrics()).toMatch(/^database_writable\{.*name="db"\} 1$/m));
+  await eventually(async () => expect(await db.metrics()).toMatch(/^database_certificate_expiry\w+\{.*\} \d{10}$/m));
+  const text = await db.metrics();
+  const named = ALERTS.flatMap(({ expr }) => expr.match(/database_\w+/g) ?? []);
+  expect(named.length).toBeGreaterThan(ALERTS.length);
+  for (const name of named) expect(text).toContain(`# TYPE ${name} gauge`);
+  // Simulated pods have no server to ask.
+  expect(text).not.toMatch(/^database_(disk|memory|connections|last_backup)/m);
+
+  await db.client.delete(Database, "db");
+  await eventually(async () => expect(await db.metrics()).not.toMatch(/^database_/m));
 });
 
 test.concurrent("supervision lasts as long as a deletion does", async () => {

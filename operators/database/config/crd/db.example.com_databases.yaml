@@ -1381,6 +1381,14 @@ spec:
                       type: integer
                       format: int64
                       description: How many other elections have ended with a promotion.
+                    lastFailover:
+                      type: string
+                      format: date-time
+                      pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
+                      allOf:
+                        - minItems: 1
+                          maxItems: 0
+                      description: When the last of those ended.
                   description: "In the cluster: the operator's record of which pod is the primary."
                 conditions:
                   type: array

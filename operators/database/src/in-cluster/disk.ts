@@ -27,6 +27,11 @@ export function isFull({ free }: Disk): boolean {
   return free < LEAST_BYTES;
 }
 
+/** A volume may be a folder on a far larger disk. */
+export function capacityOf({ used, free }: Disk, storageGB: number): number {
+  return Math.min(used + free, storageGB * 2 ** 30);
+}
+
 /** Undefined if no pod was measured. A message gives no figure, or each run would have a status to write. */
 export function diskSpaceOf(pods: readonly Measured[], storageGB: number): Verdict | undefined {
   if (!pods.some(({ disk }) => disk)) return undefined;
@@ -35,8 +40,7 @@ export function diskSpaceOf(pods: readonly Measured[], storageGB: number): Verdi
   const advice = "Raise spec.storageGB, or delete data.";
   const full = claimsThatAre(isFull);
   if (full) return { holds: false, reason: DISK_FULL, message: `The volume of ${full} is full. ${advice}` };
-  // A volume may be a folder on a far larger disk.
-  const low = claimsThatAre(({ used, free }) => free < WARNING_SHARE * Math.min(used + free, storageGB * 2 ** 30));
+  const low = claimsThatAre((disk) => disk.free < WARNING_SHARE * capacityOf(disk, storageGB));
   const share = `${WARNING_SHARE * 100}%`;
   if (low)
     return {

@@ -140,7 +140,7 @@ export function promote(seen: Observed): Step {
 function tally(seen: Observed): Partial<Observed["record"]> {
   const { pod, synchronous, forced, switchovers = 0, failovers = 0 } = seen.record;
   if (pod === heirOf(seen)) return { switchovers: switchovers + 1 };
-  return synchronous || forced ? { failovers: failovers + 1 } : {};
+  return synchronous || forced ? { failovers: failovers + 1, lastFailover: new Date(seen.now).toISOString() } : {};
 }
 
 /** No election is needed if the primary is at work after all. */

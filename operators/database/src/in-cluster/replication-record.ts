@@ -31,6 +31,7 @@ export const replication = z.object({
   pastSwitchovers: z.array(z.string()).optional().describe("The last requests with an id, which are not repeated."),
   switchovers: z.int().optional().describe("How many switchovers have been made."),
   failovers: z.int().optional().describe("How many other elections have ended with a promotion."),
+  lastFailover: z.iso.datetime().optional().describe("When the last of those ended."),
 });
 
 export type Switchover = DeepReadonly<z.infer<typeof switchover>>;

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, conditionOf, defineController, type Result, watch } from "trimtab";
 import { PersistentVolumeClaim, Pod, Secret, StatefulSet, secretValue } from "trimtab/kinds";
 import { Database } from "../database.ts";
+import type { DatabaseMetrics } from "../monitoring/metrics.ts";
 import { adminSecretOf, COMMON_LABELS, DATABASE_LABEL, FINALIZER, PROVIDER_ANNOTATION } from "../names.ts";
 import { reportCapacity } from "../report.ts";
 import { decide, isWritable, vouchedFor } from "./decide.ts";
@@ -42,6 +43,10 @@ type Ctx = Context<
   { owns: typeof StatefulSet | typeof Secret; writes: typeof Pod | typeof PersistentVolumeClaim }
 >;
 
+interface Deps {
+  readonly metrics: DatabaseMetrics;
+}
+
 const WARNINGS = new Set([
   "PrimaryLost",
   "PromotionFailed",
@@ -67,15 +72,17 @@ export const supervisor = defineController(Database, {
 
   reconcile: supervise,
 
-  async cleanup(database, ctx): Promise<Result> {
+  async cleanup(database, ctx, deps: Deps): Promise<Result> {
     if (!database.metadata.finalizers?.includes(FINALIZER)) return;
     ctx.requeueAfter("1s");
-    await supervise(database, ctx);
+    await supervise(database, ctx, deps);
     return ctx.waiting("InUse", "The server may be needed until the deletion policy is carried out.");
   },
+
+  forget: (database, { metrics }: Deps) => metrics.servers.forget(database),
 });
 
-async function supervise(database: Database, ctx: Ctx): Promise<void> {
+async function supervise(database: Database, ctx: Ctx, { metrics }: Deps): Promise<void> {
   const { metadata, spec } = database;
   const provider = metadata.annotations?.[PROVIDER_ANNOTATION];
   // It is copied into the status, so it is cut to a length that no real request has.
@@ -133,6 +140,8 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
 
   const end = performance.now() + RUN_MS;
   for (let seen = await observe(); seen; seen = await observe()) {
+    const writable = isWritable(seen) && !lacksRoom(database, seen);
+    metrics.servers.record(metadata, { writable, storageGB: spec.storageGB, seen });
     const step = decide(seen);
     const primary = vouchedFor(seen, step);
     await Promise.all([primary && inspector.vouch(primary), labelReaders(seen, step, ctx)]);
@@ -150,6 +159,11 @@ async function supervise(database: Database, ctx: Ctx): Promise<void> {
     if (!hurries || isLate) return report(database, seen, step, ctx);
     await sleep(200, undefined, { signal: ctx.signal });
   }
+  // Without its StatefulSet or its password, no pod was asked.
+  const isDown = !(await ctx.get(StatefulSet, metadata.name));
+  if (isDown) metrics.servers.record(metadata, { writable: false, storageGB: spec.storageGB });
+  else metrics.servers.forget(metadata);
+  ctx.requeueAfter("1m");
 }
 
 /** A plan cannot ask the servers whose turn it is, but in the end every outdated pod restarts. */
@@ -208,6 +222,13 @@ async function act(action: Action, seen: Observed, ctx: Ctx): Promise<void> {
   }
 }
 
+/** A server that does not answer for a moment has no more room than it had. */
+function lacksRoom(database: Database, seen: Observed): boolean {
+  const disk = chosenOf(seen)?.disk;
+  if (disk) return isFull(disk);
+  return conditionOf(database, DISK_SPACE)?.reason === DISK_FULL && !seen.pods.some((pod) => pod.disk);
+}
+
 function reportSwitchover(ctx: Ctx): void {
   const { state, reason, message } = ctx.status.replication?.switchover ?? {};
   if (reason) ctx.condition(SWITCHED_OVER, state === "Done", reason, message);
@@ -218,12 +239,9 @@ function report(database: Database, seen: Observed, rest: Rest, ctx: Ctx): void 
   reportSwitchover(ctx);
   const space = diskSpaceOf(seen.pods, database.spec.storageGB);
   if (space) reportCapacity({ database, ctx }, DISK_SPACE, space);
-  // A server that does not answer for a moment has no more room than it had.
   const known = space ?? conditionOf(database, DISK_SPACE);
-  const primary = chosenOf(seen);
-  const isPrimaryFull = primary?.disk ? isFull(primary.disk) : known?.reason === DISK_FULL && !space;
   const waiting = rest.do === "wait" ? rest : { reason: "Starting", message: "The primary is not ready yet." };
-  if (isPrimaryFull && known) ctx.condition(WRITABLE, false, DISK_FULL, known.message);
+  if (lacksRoom(database, seen) && known) ctx.condition(WRITABLE, false, DISK_FULL, known.message);
   else if (isWritable(seen)) ctx.condition(WRITABLE, true, "Serving", `${seen.record.pod} takes writes.`);
   else ctx.condition(WRITABLE, false, waiting.reason, waiting.message);
   if (rest.do === "nothing") ctx.condition(SETTLED, true, "Settled");

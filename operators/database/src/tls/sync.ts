@@ -23,6 +23,7 @@ export interface Tls {
 export async function applyTls(run: Run): Promise<Tls> {
   const policy = await settlePolicy(run);
   const certificate = await applyServerCertificate(run);
+  if (run.findings) run.findings.certificateExpires = certificate.expires;
   const old = (await podsOf(run.database, run.ctx)).filter((pod) => !servesTls(pod));
   const files = {
     plaintext: policy.allowsPlaintext ? "allowed\n" : "refused\n",
