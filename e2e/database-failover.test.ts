@@ -149,7 +149,8 @@ test.concurrent(
         if (taken?.do === "restart") restarted.push(taken.pod);
       },
     });
-    const primary = await db.primary();
+    const { pod: primary, failovers = 0 } = (await db.record()) ?? {};
+    expect(failovers).toBeGreaterThan(0);
     await db.change({ version: NEXT_MINOR });
     await db.reaches();
     expect(restarted).toEqual([...PODS.filter((pod) => pod !== primary), primary]);
@@ -162,7 +163,7 @@ test.concurrent(
         [...metrics.matchAll(new RegExp(`^database_${name}\\{.*\\} (.+)$`, "gm"))].map(([, value]) => Number(value));
       expect(valuesOf("writable")).toEqual([1]);
       expect(valuesOf("standbys_streaming")).toEqual([2]);
-      expect(valuesOf("failovers")[0]).toBeGreaterThan(0);
+      expect(valuesOf("failovers")).toEqual([failovers]);
       expect(valuesOf("connections")[0]).toBeGreaterThan(0);
       expect(valuesOf("replication_lag_seconds").filter((lag) => lag < 30)).toHaveLength(2);
       expect(valuesOf("disk_free_bytes").filter((bytes) => bytes > 2 ** 20)).toHaveLength(3);

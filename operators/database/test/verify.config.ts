@@ -92,6 +92,8 @@ export default {
       reason: "Any pod may be the primary. An invariant checks that the Service leads to this one.",
     },
     { kind: "Database", field: "status.replication.timeline", reason: "It counts the promotions so far." },
+    { kind: "Database", field: "status.replication.failovers", reason: "It counts the failovers so far." },
+    { kind: "Database", field: "status.replication.lastFailover", reason: "It is there only after a failover." },
     { kind: "Database", field: "status.storageUsed", reason: "PostgreSQL's own files grow in their own time." },
     {
       kind: "StatefulSet",

@@ -3,6 +3,7 @@ import { adviceOnLostData, elect, forcedChoice, promote, stallForLostData } from
 import { maintain } from "./maintain.ts";
 import type { Replication } from "./replication-record.ts";
 import {
+  type Action,
   absences,
   amend,
   answers,
@@ -46,6 +47,12 @@ export function isWritable(seen: Observed): boolean {
   if (seen.engine === "mysql") return true;
   if (primary.guard?.shut) return false;
   return leads(seen, primary) && primary.routed && (primary.server.mode !== "sync" || primary.server.acknowledgers > 0);
+}
+
+/** What to record before this action, so that the election which follows a planned restart is not taken for a loss. */
+export function recordBefore({ record }: Observed, action: Action): Replication | undefined {
+  const isPrimary = action.do === "restart" && action.pod === record.pod && record.state === "Serving";
+  return isPrimary && record.members > 1 ? { ...record, restarting: true } : undefined;
 }
 
 /** The pod to be told that it is still the primary, so that it goes on serving reads with no standby. */
@@ -170,7 +177,7 @@ function serve(seen: Observed): Step {
     return amend(
       seen,
       { state: "Electing", silentSince: record.silentSince },
-      "PrimaryLost",
+      record.restarting ? "PrimaryRestarted" : "PrimaryLost",
       `${record.pod} no longer serves as the primary.`,
     );
   if (record.silentSince) return wait("PrimarySilent", `Waiting for the primary: ${cause}.`, true);

@@ -136,11 +136,13 @@ export function promote(seen: Observed): Step {
   return amend(seen, { state: "Electing" }, "PromotionFailed", `${pod} did not become the primary.`);
 }
 
-/** An only pod has nobody to fail over to, and the first election over retained volumes follows no loss. */
+/** No primary was lost if there is only one pod, if the operator restarted it, or if the volumes were retained. */
 function tally(seen: Observed): Partial<Observed["record"]> {
-  const { pod, synchronous, forced, switchovers = 0, failovers = 0 } = seen.record;
+  const { pod, synchronous, forced, restarting, switchovers = 0, failovers = 0 } = seen.record;
   if (pod === heirOf(seen)) return { switchovers: switchovers + 1 };
-  return synchronous || forced ? { failovers: failovers + 1, lastFailover: new Date(seen.now).toISOString() } : {};
+  return (synchronous || forced) && !restarting
+    ? { failovers: failovers + 1, lastFailover: new Date(seen.now).toISOString() }
+    : {};
 }
 
 /** No election is needed if the primary is at work after all. */

@@ -27,10 +27,11 @@ export const replication = z.object({
   surplus: z.array(z.string()).optional().describe("Former standbys whose claims are to be deleted."),
   systemId: z.string().optional().describe("PostgreSQL's identifier of the data."),
   version: z.string().optional().describe("The version that the data was last run with."),
+  restarting: z.boolean().optional().describe("Whether the operator has itself restarted the primary."),
   switchover: switchover.optional().describe("The switchover that the annotation asks for."),
   pastSwitchovers: z.array(z.string()).optional().describe("The last requests with an id, which are not repeated."),
   switchovers: z.int().optional().describe("How many switchovers have been made."),
-  failovers: z.int().optional().describe("How many other elections have ended with a promotion."),
+  failovers: z.int().optional().describe("How many times a primary has been lost and replaced."),
   lastFailover: z.iso.datetime().optional().describe("When the last of those ended."),
 });
 

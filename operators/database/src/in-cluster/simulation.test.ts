@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { World } from "../../test/postgres-world.ts";
-import { decide, isWritable, vouchedFor } from "./decide.ts";
+import { decide, isWritable, recordBefore, vouchedFor } from "./decide.ts";
 import { readersOf } from "./readers.ts";
 import { blankRecord, type Step } from "./state.ts";
 
@@ -59,7 +59,10 @@ function supervise(world: World): Step {
   const vouched = vouchedFor(seen, step);
   if (vouched) world.vouch(vouched.uid);
   world.label(readersOf(seen, step));
-  if (step.do !== "wait" && step.do !== "nothing") world.act(step);
+  if (step.do !== "wait" && step.do !== "nothing") {
+    world.record = recordBefore(seen, step) ?? world.record;
+    world.act(step);
+  }
 
   if (step.do === "route" || (step.do === "record" && step.reason === "Elected")) check(world);
   if (world.pods.filter(({ routed }) => routed).length > 1) throw new Error("Two pods are routed to.");
@@ -158,6 +161,20 @@ test("with no fault, a switchover reaches its target once, with no loss of a com
     expect(ask("db-2@monday")).toEqual(["SwitchoverIgnored"]);
     expect(check(world).record).toMatchObject({ pod: "db-1", timeline: 3, switchovers: 2 });
     expect(world.record.failovers).toBeUndefined();
+  }
+});
+
+test("an upgrade is not counted as a failover, and a crash after it is", () => {
+  for (const seed of FEW_SEEDS) {
+    const world = settled(seed);
+    world.revision++;
+    const reasons = pass(world, 120);
+    expect(reasons, `seed ${seed}`).toContain("PrimaryRestarted");
+    expect(reasons).not.toContain("PrimaryLost");
+    expect(world.record.failovers).toBeUndefined();
+    world.crash(podOf(world, Number(world.record.pod.at(-1))));
+    expect(pass(world, 60)).toContain("PrimaryLost");
+    expect(world.record.failovers).toBe(1);
   }
 });
 

@@ -116,7 +116,8 @@ export function amend(
   message: string,
 ): Amendment {
   const fresh = changes.state && { since: new Date(now).toISOString(), silentSince: undefined };
-  return { do: "record", record: { ...record, ...fresh, ...changes }, reason, message };
+  const settled = changes.state === "Serving" && { restarting: undefined };
+  return { do: "record", record: { ...record, ...fresh, ...settled, ...changes }, reason, message };
 }
 
 /** Nothing is known, so every pod must be heard. */

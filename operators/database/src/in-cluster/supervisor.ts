@@ -6,7 +6,7 @@ import { Database } from "../database.ts";
 import type { DatabaseMetrics } from "../monitoring/metrics.ts";
 import { adminSecretOf, COMMON_LABELS, DATABASE_LABEL, FINALIZER, PROVIDER_ANNOTATION } from "../names.ts";
 import { reportCapacity } from "../report.ts";
-import { decide, isWritable, vouchedFor } from "./decide.ts";
+import { decide, isWritable, recordBefore, vouchedFor } from "./decide.ts";
 import { DISK_FULL, diskSpaceOf, isFull } from "./disk.ts";
 import { inspectorOf } from "./inspect.ts";
 import { mysqlUsageOf } from "./inspect-mysql.ts";
@@ -214,6 +214,11 @@ async function act(action: Action, seen: Observed, ctx: Ctx): Promise<void> {
     const text = formatOrder(Math.max(seen.now, (order?.id ?? 0) + 1), action.command);
     await ctx.patch(Pod, action.pod, { metadata: { uid, annotations: { [ORDER_ANNOTATION]: text } } });
   } else if (action.do === "restart") {
+    const record = recordBefore(seen, action);
+    if (record) {
+      ctx.status.replication = record;
+      await ctx.saveStatus();
+    }
     await ctx.delete(Pod, action.pod, { uid });
     ctx.event("Restarting", `Restarting ${action.pod}.`);
   } else {

@@ -19,7 +19,8 @@ shut_out() {
 is_open() { [ -L "$HBA" ]; }
 read_clock() { IFS='. ' read -r seconds hundredths _ < /proc/uptime && now=$((seconds * 100 + 1$hundredths - 100)); }
 
-# Twice a second: the mode, the end of the primary's WAL, how much is replayed, when each peer last spoke, users' sessions.
+# Twice a second: the mode, the end of the primary's WAL, how much is replayed, when each peer last spoke, users'
+# sessions, and those on a standby whose user has been removed, since the operator ends only those on the primary.
 watch_server() {
   export PGAPPNAME=trimtab_guard
   export PGOPTIONS='-c log_statement=none -c log_duration=off -c log_min_duration_statement=-1 -c pg_stat_statements.track=none'
@@ -31,7 +32,9 @@ SELECT current_setting('trimtab.mode'),
     SELECT last_msg_receipt_time FROM pg_stat_wal_receiver UNION ALL
     SELECT reply_time FROM pg_stat_replication
     WHERE NOT pg_is_in_recovery() AND (sync_priority > 0 OR application_name = 'trimtab_copy')) peers (spoke)),
-  (SELECT string_agg(pid::text, ' ') FROM pg_stat_activity WHERE backend_type = 'client backend' AND usename <> current_user)
+  (SELECT string_agg(pid::text, ' ') FROM pg_stat_activity WHERE backend_type = 'client backend' AND usename <> current_user),
+  (SELECT string_agg(pid::text, ' ') FROM pg_stat_activity WHERE pg_is_in_recovery() AND backend_type = 'client backend'
+    AND usesysid NOT IN (SELECT oid FROM pg_roles WHERE rolcanlogin))
 \watch 0.5
 SQL
     sleep 0.5
@@ -53,7 +56,7 @@ guard() {
   heard=$now noted=0 backlog= known_role=standby known_news=
   # The folder outlasts a restart of the node, and the clock does not.
   mkdir -p "$GAUGES" && rm -f "$GAUGES/vouched" "$GAUGES/guard"
-  while IFS='|' read -r role offered replayed news sessions; do
+  while IFS='|' read -r role offered replayed news sessions removed; do
     [ -n "$replayed" ] || continue
     read_clock
     before=$heard lease=${STANDBY_LEASE_SECONDS}00 vouched=0
@@ -74,7 +77,9 @@ guard() {
       is_open || { open_up && pg_ctl reload -s -D "$DATA" && say "users are let in"; }
     fi
     state=open
-    is_open || { state=shut; [ -z "$sessions" ] || kill -TERM $sessions 2> /dev/null; }
+    is_open || state=shut removed="$removed $sessions"
+    set -- $removed
+    [ $# = 0 ] || kill -TERM "$@" 2> /dev/null
     measure_lag
     # In one write of a fixed length, so that no reader finds the file empty.
     printf '%-63s\n' "guard $now $((now - heard)) $behind $state" 1<> "$GAUGES/guard"
