@@ -1,4 +1,4 @@
-// How long a client of a PostgreSQL Database goes without a commit when the primary is lost. It runs on the real node.
+// How long a client of a PostgreSQL Database goes without a commit when the primary is lost or moved. It runs on the real node.
 import { expect } from "vitest";
 import { failoverTest } from "../e2e/support/database/servers.ts";
 
@@ -6,17 +6,19 @@ const ROUNDS = 3;
 const GOAL_SECONDS = 30;
 
 failoverTest()(
-  "writes resume after the primary is killed or cut off",
+  "writes resume after the primary is killed, cut off or switched over",
   { timeout: 900_000 },
-  async ({ startServers }) => {
+  async ({ startServers, kubectl }) => {
     const db = await startServers();
     const writer = await db.startWriter();
-    const gaps = { killed: [] as number[], "cut off": [] as number[] };
+    const gaps = { killed: [] as number[], "cut off": [] as number[], "switched over": [] as number[] };
     for (let round = 0; round < ROUNDS; round++) {
       for (const [fault, seconds] of Object.entries(gaps)) {
         const [primary, timeline] = [await db.primary(), await db.timeline()];
         await writer.lap();
-        await (fault === "killed" ? db.kill(primary) : db.rewire(primary, "ip link set eth0 down"));
+        if (fault === "killed") await db.kill(primary);
+        else if (fault === "cut off") await db.rewire(primary, "ip link set eth0 down");
+        else await kubectl("annotate", "--overwrite", "database", "db", `db.example.com/switchover=any@${round}`);
         await db.passes(timeline);
         expect(await writer.lost()).toEqual([]);
         if (fault === "cut off") await db.rewire(primary, "ip link set eth0 up");

@@ -82,11 +82,9 @@ test.concurrent(
       (await client.list(CoreEvent)).filter(({ reason }) => reason === "PrimaryLost").map(({ count }) => count);
     const [before, lostBefore] = [await db.record(), await losses()];
     expect(lostBefore).not.toEqual([]);
-    await writer.lap();
     await kubectl("annotate", "database", "db", "db.example.com/switchover=db-2");
     await db.has("SwitchedOver", { status: "True", reason: "SwitchedOver" });
     expect(await writer.lost()).toEqual([]);
-    console.log(`A switchover paused the commits for ${Math.round(await writer.lap())} ms.`);
     await readers("db-0", "db-1");
     expect(await db.record()).toMatchObject({ pod: "db-2", switchovers: 1, failovers: before?.failovers });
     expect(await losses()).toEqual(lostBefore);
