@@ -1330,6 +1330,9 @@ spec:
                     version:
                       type: string
                       description: The version that the data was last run with.
+                    restarting:
+                      type: boolean
+                      description: Whether the operator has itself restarted the primary.
                     switchover:
                       type: object
                       required:
@@ -1380,7 +1383,7 @@ spec:
                     failovers:
                       type: integer
                       format: int64
-                      description: How many other elections have ended with a promotion.
+                      description: How many times a primary has been lost and replaced.
                     lastFailover:
                       type: string
                       format: date-time
