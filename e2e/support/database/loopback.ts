@@ -22,9 +22,10 @@ const PACKAGES = [
   "seaweedfs=4.18",
 ];
 const prefix = await cached("loopback", PACKAGES, (folder, home) => condaInstall(folder, PACKAGES, home));
-const PATH = `${join(prefix, "bin")}:${process.env.PATH}`;
+export const PATH = `${join(prefix, "bin")}:${process.env.PATH}`;
 const PROGRAM = join(ROOT, "operators/database/dist/database-backup.mjs");
-const [HOST, PASSWORD] = ["127.0.0.1", "secret"];
+const HOST = "127.0.0.1";
+export const PASSWORD = "secret";
 
 /** PostgreSQL refuses root, and no other user can read root's cache. */
 export function program(name: string, ...args: string[]): [string, string[]] {

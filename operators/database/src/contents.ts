@@ -10,6 +10,7 @@ import type { Account, Server } from "./sql/dialect.ts";
 import { readRecord, type ServerRecord } from "./sql/record.ts";
 import { openServer } from "./sql/server.ts";
 import { SqlError } from "./sql/session.ts";
+import { syncExtensions } from "./tuning/extensions.ts";
 import { type Users, userSecretOf } from "./users.ts";
 
 type Progress = Pick<Instance, "pending" | "refused">;
@@ -66,6 +67,8 @@ async function syncThrough(route: Route, run: Run, setting: Setting): Promise<Co
     .filter(({ username }) => record.get(`user:${username}`)?.fingerprint)
     .map(({ username }) => ({ username, secret: userSecretOf(database, username) }));
   const message = [...failures].map(([username, error]) => `User ${username}: ${error}`).join(" ");
+  const lacking = await syncExtensions(run, server, record);
+
   const migrated = await runMigrations(run, server, migrator);
   const closed = await server.dialect.closeDefinerRoutines(server);
   if (closed.length > 0)
@@ -75,7 +78,8 @@ async function syncThrough(route: Route, run: Run, setting: Setting): Promise<Co
     );
   // Coarse, or every run would have a status to write.
   ctx.status.storageUsed = `${Math.ceil(((await sizeOf(server)) ?? 0) / 2 ** 20)}Mi`;
-  return { ...migrated, working, ...(failures.size > 0 && { pending: { reason: "UserFailed", message } }) };
+  const pending = failures.size > 0 ? { reason: "UserFailed", message } : (migrated.pending ?? lacking);
+  return { ...migrated, working, pending };
 }
 
 /** Returns nothing once the database is there, with its data. */

@@ -24,6 +24,7 @@ import type { Findings, Provider, Run } from "./provider.ts";
 import { providerOf, settleProvider } from "./provider-choice.ts";
 import { reportBackups, reportInstance } from "./report.ts";
 import { applyServerCertificate } from "./tls/certificate.ts";
+import { untuned } from "./tuning/report.ts";
 import { publish, readUsers } from "./users.ts";
 
 interface Deps {
@@ -79,7 +80,7 @@ export const databases = defineController(Database, {
     await ctx.prune(Secret, Service, ConfigMap, PodDisruptionBudget);
 
     if (refused) throw new TerminalError(refused.reason, refused.message);
-    const pending = users.missing ?? instance.pending ?? usedUp ?? contents.pending;
+    const pending = users.missing ?? instance.pending ?? usedUp ?? contents.pending ?? untuned(run);
     if (pending) return ctx.waiting(pending.reason, pending.message);
   },
 

@@ -2,6 +2,7 @@ import { defineResource, immutable, listMap, type ObjectOf, rule, strictOnWrite,
 import * as k8s from "trimtab/kinds";
 import { replication } from "./in-cluster/replication-record.ts";
 import { tls } from "./tls/schema.ts";
+import { MOST_STORAGE_GB, tuningFields, tuningRules } from "./tuning/fields.ts";
 
 export const providerName = z.enum(["in-cluster", "aws-rds"]);
 
@@ -100,10 +101,11 @@ const fields = z.object({
   databaseName: immutable(
     sqlName("trimtab(_.*)?|postgres|template[01]|rdsadmin|mysql|sys|(information|performance)_schema"),
   ).describe("The database that users connect to. It cannot be changed."),
-  storageGB: rule(z.int().min(1).max(100), { rule: "self >= oldSelf", message: "can only grow" })
+  storageGB: rule(z.int().min(1).max(MOST_STORAGE_GB), { rule: "self >= oldSelf", message: "can only grow" })
     .default(1)
     .describe("The size of each volume, in GiB. It can only grow. RDS gives at least 20."),
   instanceSize: z.enum(["small", "medium", "large"]).default("small").describe("How much CPU and memory it has."),
+  ...tuningFields,
   highAvailability: z
     .boolean()
     .default(true)
@@ -158,6 +160,7 @@ const spec = rule(
     rule: String.raw`self.engine != 'mysql' || size(self.databaseName) + size(self.databaseName.findAll(r'[_%\\]')) <= 64`,
     message: "MySQL allows a databaseName of at most 64 characters, counting each _, % and backslash twice",
   },
+  ...tuningRules,
 );
 
 export const Database = defineResource({

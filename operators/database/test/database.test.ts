@@ -67,7 +67,16 @@ test("the defaults", async () => {
 
 test.for<[object, string]>([
   [{ version: "15" }, "spec.version"],
-  [{ storageGB: 101 }, "spec.storageGB"],
+  [{ storageGB: 65_537 }, "spec.storageGB"],
+  [{ parameters: { work_mem: "8MB", FSync: "off" } }, "FSync cannot be in spec.parameters"],
+  [{ parameters: { "a = 1\nfsync": "off" } }, "is not the name of a parameter"],
+  [{ engine: "mysql", parameters: { "innodb-flush-log-at-trx-commit": 2 } }, "trx-commit cannot be in spec.parameters"],
+  [{ engine: "mysql", extensions: ["pg_trgm"] }, "spec.extensions is only for PostgreSQL"],
+  [{ extensions: ["pg_trgm", "plpython3u"] }, "plpython3u is refused"],
+  [{ resources: { limits: { memory: "100Mi" } } }, "at least 256Mi of memory"],
+  [{ engine: "mysql", resources: { requests: { memory: 300_000_000 } } }, "at least 512Mi of memory"],
+  [{ provider: "aws-rds", parameters: { work_mem: "8MB" } }, "spec.rds.parameterGroup"],
+  [{ provider: "aws-rds", resources: {} }, "spec.instanceSize"],
   [{ databaseName: "Template1" }, "is reserved"],
   [{ databaseName: "é".repeat(32) }, "at most 63 bytes"],
   [{ databaseName: "a\nb" }, "spec.databaseName"],
@@ -84,6 +93,16 @@ test.for<[object, string]>([
   [{ restoreFrom: { database: "a", time: "2030-01-31 09:30" } }, "restoreFrom.time"],
 ])("the API server refuses %j", async ([spec, message]) => {
   await expect(create(spec)).rejects.toThrow(message);
+});
+
+test.for(["postgres", "mysql"])("the API server takes as much tuning as %s may have", async (engine) => {
+  const parameters = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`${"a".repeat(60)}${n}`, n]));
+  const spec = {
+    parameters,
+    storageGB: 65_536,
+    resources: { requests: { memory: "64Mi" }, limits: { memory: "1Gi" } },
+  };
+  expect((await create({ engine, ...spec })).spec).toMatchObject(spec);
 });
 
 test("what would strand the data cannot be changed", async () => {

@@ -53,6 +53,9 @@ export default {
     "spec.deletionProtection": [],
     // Three pods of the next size ask for more CPU than a small node has.
     "spec.instanceSize": [],
+    "spec.resources": [{ limits: { memory: "384Mi" } }],
+    "spec.parameters": [{ work_mem: "2MB" }],
+    "spec.extensions": [["pg_trgm"]],
     "spec.version": ["16.9"],
     "spec.storageGB": [1],
     "spec.users": [[app, { username: "reader", passwordSecret: "app" }]],

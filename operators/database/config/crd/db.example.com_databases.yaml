@@ -95,7 +95,7 @@ spec:
                   type: integer
                   format: int64
                   minimum: 1
-                  maximum: 100
+                  maximum: 65536
                   description: The size of each volume, in GiB. It can only grow. RDS gives at least 20.
                   x-kubernetes-validations:
                     - rule: self >= oldSelf
@@ -109,6 +109,111 @@ spec:
                     - large
                   description: How much CPU and memory it has.
                   default: small
+                parameters:
+                  type: object
+                  additionalProperties:
+                    maxLength: 4096
+                    minimum: -2147483648
+                    maximum: 2147483647
+                    anyOf:
+                      - type: integer
+                      - type: string
+                    x-kubernetes-int-or-string: true
+                  description: "In the cluster: the engine's settings, by name. Quote fractions and booleans, as in \"1.1\" and \"on\". A change is applied live, or by an orderly restart."
+                  maxProperties: 100
+                  x-kubernetes-validations:
+                    - rule: "!self.exists(each, !each.matches('^[A-Za-z][A-Za-z0-9_.-]{0,99}$'))"
+                      message: an entry is not the name of a parameter
+                      messageExpression: "'%s is not the name of a parameter'.format([self.filter(each, !each.matches('^[A-Za-z][A-Za-z0-9_.-]{0,99}$'))[0]])"
+                resources:
+                  type: object
+                  properties:
+                    requests:
+                      type: object
+                      additionalProperties:
+                        maxLength: 64
+                        pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                        minimum: 0
+                        anyOf:
+                          - type: integer
+                          - type: string
+                        x-kubernetes-int-or-string: true
+                        allOf:
+                          - pattern: ^[+.0-9]
+                      description: "What is set aside for the container, by resource: cpu, memory and so on."
+                      maxProperties: 12
+                      x-kubernetes-validations:
+                        - message: each key must be cpu, memory, ephemeral-storage, hugepages-SIZE or a name such as example.com/gpu
+                          rule: oldSelf.hasValue() && self == oldSelf.value() || (self.all(key, size(key) <= 244 && key.matches('^(cpu|memory|ephemeral-storage|hugepages-[1-9][0-9]{0,6}[KMG]i|[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$')))
+                          optionalOldSelf: true
+                    limits:
+                      type: object
+                      additionalProperties:
+                        maxLength: 64
+                        pattern: ^([+\-]?)(\d+(?:\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][+\-]?\d{1,3})?$
+                        minimum: 0
+                        anyOf:
+                          - type: integer
+                          - type: string
+                        x-kubernetes-int-or-string: true
+                        allOf:
+                          - pattern: ^[+.0-9]
+                      description: The most that the container may use, by resource.
+                      maxProperties: 12
+                      x-kubernetes-validations:
+                        - message: each key must be cpu, memory, ephemeral-storage, hugepages-SIZE or a name such as example.com/gpu
+                          rule: oldSelf.hasValue() && self == oldSelf.value() || (self.all(key, size(key) <= 244 && key.matches('^(cpu|memory|ephemeral-storage|hugepages-[1-9][0-9]{0,6}[KMG]i|[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)$')))
+                          optionalOldSelf: true
+                    claims:
+                      type: array
+                      maxItems: 256
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 4096
+                            description: The name of one of the pod's resource claims.
+                          request:
+                            type: string
+                            maxLength: 4096
+                            description: One request of that claim; all of them if unset.
+                      description: The claimed devices that the container uses.
+                      x-kubernetes-list-type: map
+                      x-kubernetes-list-map-keys:
+                        - name
+                  description: "In the cluster: each server's CPU and memory, in place of those of instanceSize."
+                  x-kubernetes-validations:
+                    - rule: "!has(self.claims)"
+                      message: cannot have claims
+                    - message: a request must not be above its limit, and one for a device or huge pages must have an equal limit
+                      rule: "oldSelf.hasValue() && self == oldSelf.value() || (!has(self.requests) || self.requests.all(key, has(self.limits) && key in self.limits ? (type(self.requests[key]) == int ? quantity('0').add(int(self.requests[key])) : quantity(self.requests[key])).compareTo((type(self.limits[key]) == int ? quantity('0').add(int(self.limits[key])) : quantity(self.limits[key]))) in ((key.startsWith('hugepages-') || key.contains('/') && !key.contains('kubernetes.io/')) ? [0] : [-1, 0]) : !(key.startsWith('hugepages-') || key.contains('/') && !key.contains('kubernetes.io/'))))"
+                      optionalOldSelf: true
+                    - message: a limit must be a whole number of devices or huge pages, and its key must not start with requests.
+                      rule: "oldSelf.hasValue() && self == oldSelf.value() || (!has(self.limits) || self.limits.all(key, !(key.startsWith('hugepages-') || key.contains('/') && !key.contains('kubernetes.io/')) || !key.startsWith('requests.') && [(type(self.limits[key]) == int ? quantity('0').add(int(self.limits[key])) : quantity(self.limits[key])).asApproximateFloat()].all(n, n < 1e15 && n == double(int(n)) && (!key.startsWith('hugepages-') || int(n) % quantity(key.substring(10)).asInteger() == 0))))"
+                      optionalOldSelf: true
+                    - message: huge pages need an amount of cpu or memory too
+                      rule: oldSelf.hasValue() && self == oldSelf.value() || (!(has(self.requests) && self.requests.exists(key, key.startsWith('hugepages-')) || has(self.limits) && self.limits.exists(key, key.startsWith('hugepages-'))) || (has(self.requests) && self.requests.exists(key, key in ['cpu', 'memory']) || has(self.limits) && self.limits.exists(key, key in ['cpu', 'memory'])))
+                      optionalOldSelf: true
+                    - message: claims cannot be used, because the pod has no resource claims
+                      rule: oldSelf.hasValue() && self == oldSelf.value() || (!has(self.claims) || size(self.claims) == 0)
+                      optionalOldSelf: true
+                extensions:
+                  type: array
+                  maxItems: 50
+                  items:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z0-9_][a-z0-9_\-]*$
+                  description: PostgreSQL extensions to create in the database. One that leaves the list is not dropped.
+                  x-kubernetes-list-type: set
+                  x-kubernetes-validations:
+                    - rule: "!self.exists(each, each.matches('^((.*_)?pl(perl|python[23]?|tcl|lua)u|plsh|plr|pljava|adminpack|file_fdw|log_fdw|dblink|postgres_fdw|pg_surgery|xml2)$'))"
+                      message: an entry is refused, as it reaches beyond the database
+                      messageExpression: "'%s is refused, as it reaches beyond the database'.format([self.filter(each, each.matches('^((.*_)?pl(perl|python[23]?|tcl|lua)u|plsh|plr|pljava|adminpack|file_fdw|log_fdw|dblink|postgres_fdw|pg_surgery|xml2)$'))[0]])"
                 highAvailability:
                   type: boolean
                   description: Three PostgreSQL pods with failover, or Multi-AZ on RDS. MySQL in the cluster stays one pod.
@@ -1182,6 +1287,22 @@ spec:
                   message: MySQL allows a username of at most 32 characters
                 - rule: self.engine != 'mysql' || size(self.databaseName) + size(self.databaseName.findAll(r'[_%\\]')) <= 64
                   message: MySQL allows a databaseName of at most 64 characters, counting each _, % and backslash twice
+                - rule: self.engine != 'postgres' || !has(self.parameters) || !self.parameters.exists(each, each.lowerAscii().replace('-', '_').matches("^(fsync|full_page_writes|synchronous_.*|wal_sync_method|data_sync_retry|restart_after_crash|zero_damaged_pages|ignore_.*|wal_level|wal_log_hints|wal_receiver_.*|wal_sender_timeout|wal_retrieve_retry_interval|hot_standby|primary_.*|promote_trigger_file|sync_replication_slots|synchronized_standby_slots|max_replication_slots|idle_replication_slot_timeout|max_standby_.*|wal_keep_.*|max_slot_wal_keep_size|archive_.*|recovery_(target|min|end).*|ssl(_.*)?|password_encryption|authentication_timeout|krb_.*|gss_.*|oauth_.*|db_user_namespace|listen_addresses|port|unix_socket_.*|bonjour.*|role|session_authorization|include(_.*)?|.*(_|[.])(file|filename|directory|command|library)|.*_(library|control)_path|log_file_mode|logging_collector|log_destination|(session|local)_preload_libraries|jit_provider|extension_destdir|trimtab[.].*|cluster_name|superuser_reserved_connections|reserved_connections|huge_page.*|.*shared_memory_type|client_encoding|lc_messages|transaction_(isolation|read_only|deferrable)|session_replication_role|default_table_access_method|lo_compat_privileges|allow_(system|in_place)_.*|(pre|post)_auth_delay|debug_.*|trace_.*|jit_dump_bitcode|send_abort_.*)$"))
+                  message: an entry cannot be in spec.parameters, as the operator relies on it
+                  messageExpression: "'%s cannot be in spec.parameters, as the operator relies on it'.format([self.parameters.filter(each, each.lowerAscii().replace('-', '_').matches(\"^(fsync|full_page_writes|synchronous_.*|wal_sync_method|data_sync_retry|restart_after_crash|zero_damaged_pages|ignore_.*|wal_level|wal_log_hints|wal_receiver_.*|wal_sender_timeout|wal_retrieve_retry_interval|hot_standby|primary_.*|promote_trigger_file|sync_replication_slots|synchronized_standby_slots|max_replication_slots|idle_replication_slot_timeout|max_standby_.*|wal_keep_.*|max_slot_wal_keep_size|archive_.*|recovery_(target|min|end).*|ssl(_.*)?|password_encryption|authentication_timeout|krb_.*|gss_.*|oauth_.*|db_user_namespace|listen_addresses|port|unix_socket_.*|bonjour.*|role|session_authorization|include(_.*)?|.*(_|[.])(file|filename|directory|command|library)|.*_(library|control)_path|log_file_mode|logging_collector|log_destination|(session|local)_preload_libraries|jit_provider|extension_destdir|trimtab[.].*|cluster_name|superuser_reserved_connections|reserved_connections|huge_page.*|.*shared_memory_type|client_encoding|lc_messages|transaction_(isolation|read_only|deferrable)|session_replication_role|default_table_access_method|lo_compat_privileges|allow_(system|in_place)_.*|(pre|post)_auth_delay|debug_.*|trace_.*|jit_dump_bitcode|send_abort_.*)$\"))[0]])"
+                - rule: "self.engine != 'postgres' || !has(self.resources) || (has(self.resources.limits) && 'memory' in self.resources.limits ? (type(self.resources.limits['memory']) == int ? quantity('0').add(int(self.resources.limits['memory'])) : quantity(self.resources.limits['memory'])).compareTo(quantity('256Mi')) >= 0 : !(has(self.resources.requests) && 'memory' in self.resources.requests) || (type(self.resources.requests['memory']) == int ? quantity('0').add(int(self.resources.requests['memory'])) : quantity(self.resources.requests['memory'])).compareTo(quantity('256Mi')) >= 0)"
+                  message: spec.resources must give postgres at least 256Mi of memory
+                - rule: self.engine != 'mysql' || !has(self.parameters) || !self.parameters.exists(each, each.lowerAscii().replace('-', '_').matches("^((loose|skip|enable|disable|maximum)_.*|innodb_(flush_log_at_.*|flush_method|doublewrite.*|force_.*|fast_shutdown|checksum_algorithm|log_checksums)|default_storage_engine|disabled_storage_engines|(log_bin|binlog|relay_log|gtid|replica|slave|master|source|rpl|group_replication).*|sync_binlog|(admin|ssl|tls|mysqlx|keyring|password|caching_sha2|sha256).*|.*_(password|authentication).*|authentication_.*|require_secure_transport|auto_generate_certs|mandatory_roles|partial_revokes|bind_address|port|socket|.*encrypt.*|.*(dir|directory|directories|_file|_path|_filename)|init.*|(early_)?plugin.*|secure_file_priv|log_(error|error_services|raw|tc|isam)|allow_suspicious_udfs|chroot|user|daemonize|(no_)?defaults.*|print_defaults|persist.*|help|verbose|version|validate_config|upgrade|(super_|innodb_|transaction_)?read_only|offline_mode|completion_type|max_user_connections|lower_case_table_names|innodb_(page_size|dedicated_server)|large_pages|memlock|ansi)$"))
+                  message: an entry cannot be in spec.parameters, as the operator relies on it
+                  messageExpression: "'%s cannot be in spec.parameters, as the operator relies on it'.format([self.parameters.filter(each, each.lowerAscii().replace('-', '_').matches(\"^((loose|skip|enable|disable|maximum)_.*|innodb_(flush_log_at_.*|flush_method|doublewrite.*|force_.*|fast_shutdown|checksum_algorithm|log_checksums)|default_storage_engine|disabled_storage_engines|(log_bin|binlog|relay_log|gtid|replica|slave|master|source|rpl|group_replication).*|sync_binlog|(admin|ssl|tls|mysqlx|keyring|password|caching_sha2|sha256).*|.*_(password|authentication).*|authentication_.*|require_secure_transport|auto_generate_certs|mandatory_roles|partial_revokes|bind_address|port|socket|.*encrypt.*|.*(dir|directory|directories|_file|_path|_filename)|init.*|(early_)?plugin.*|secure_file_priv|log_(error|error_services|raw|tc|isam)|allow_suspicious_udfs|chroot|user|daemonize|(no_)?defaults.*|print_defaults|persist.*|help|verbose|version|validate_config|upgrade|(super_|innodb_|transaction_)?read_only|offline_mode|completion_type|max_user_connections|lower_case_table_names|innodb_(page_size|dedicated_server)|large_pages|memlock|ansi)$\"))[0]])"
+                - rule: "self.engine != 'mysql' || !has(self.resources) || (has(self.resources.limits) && 'memory' in self.resources.limits ? (type(self.resources.limits['memory']) == int ? quantity('0').add(int(self.resources.limits['memory'])) : quantity(self.resources.limits['memory'])).compareTo(quantity('512Mi')) >= 0 : !(has(self.resources.requests) && 'memory' in self.resources.requests) || (type(self.resources.requests['memory']) == int ? quantity('0').add(int(self.resources.requests['memory'])) : quantity(self.resources.requests['memory'])).compareTo(quantity('512Mi')) >= 0)"
+                  message: spec.resources must give mysql at least 512Mi of memory
+                - rule: self.engine == 'postgres' || !has(self.extensions) || size(self.extensions) == 0
+                  message: spec.extensions is only for PostgreSQL
+                - rule: "!has(self.provider) || self.provider != 'aws-rds' || !has(self.parameters)"
+                  message: On RDS, put spec.parameters into a DB parameter group, and name that in spec.rds.parameterGroup
+                - rule: "!has(self.provider) || self.provider != 'aws-rds' || !has(self.resources)"
+                  message: On RDS, set spec.instanceSize in place of spec.resources
                 - message: must be at most 262144 characters long in all
                   rule: oldSelf.hasValue() && self == oldSelf.value() || ([size('%s'.format([dyn(self)]))].all(now, now <= 262144 || oldSelf.hasValue() && [size('%s'.format([dyn(oldSelf.value())]))].all(was, was > 262144 && now <= was + 4096)))
                   optionalOldSelf: true

@@ -6,6 +6,7 @@ import { CONTAINER_SECURITY, imageOf, placementOf, podSecurityOf } from "../in-c
 import { labelsOf } from "../names.ts";
 import { STORE_KEYS } from "./access.ts";
 import type { BackupImage } from "./image.ts";
+import { scaleOf } from "./scale.ts";
 import { engineScript } from "./scripts.ts";
 import type { ServerAccess } from "./server-access.ts";
 import { TASK_VARIABLE, type Task } from "./task.ts";
@@ -15,7 +16,6 @@ export const JOB_OWNER_LABEL = "db.example.com/job-of";
 export const SERIES_LABEL = "db.example.com/job";
 
 const SHARED = "/tmp";
-const DEADLINE_SECONDS = 24 * 3600;
 
 export function jobSpecOf(
   database: Database,
@@ -31,13 +31,12 @@ export function jobSpecOf(
     securityContext: CONTAINER_SECURITY,
     terminationMessagePolicy: "FallbackToLogsOnError",
   } as const;
-  // A dump tool holds a whole row, several times over.
-  const resourcesUpTo = (memory: string): Record<string, Record<string, string>> => ({
+  const resourcesUpTo = (megabytes: number): Record<string, Record<string, string>> => ({
     requests: { cpu: "25m", memory: "128Mi" },
-    limits: { cpu: "1", memory },
+    limits: { cpu: "1", memory: `${megabytes}Mi` },
   });
-  const dumpMemory = { small: "1Gi", medium: "2Gi", large: "8Gi" }[spec.instanceSize];
   const server = [...access.env, { name: "DB_NAME", value: escapeVariables(spec.databaseName) }];
+  const { partMegabytes, deadlineSeconds, rowMegabytes, uploadMegabytes } = scaleOf(spec);
   const storeDumps = spec.engine === "mysql" && task.do !== "restore";
   const engine = {
     ...common,
@@ -45,7 +44,7 @@ export function jobSpecOf(
     image: imageOf(database),
     command: ["sh", "-c", escapeVariables(engineScript(task))],
     env: server,
-    resources: resourcesUpTo(dumpMemory),
+    resources: resourcesUpTo(rowMegabytes),
   };
   const store = {
     ...common,
@@ -54,6 +53,7 @@ export function jobSpecOf(
     command: ["node", "/app/database-backup.mjs", "/dev/termination-log"],
     env: [
       { name: TASK_VARIABLE, value: escapeVariables(JSON.stringify(task)) },
+      { name: "STORE_PART_MEGABYTES", value: String(partMegabytes) },
       { name: "AWS_EC2_METADATA_DISABLED", value: "true" },
       ...Object.entries(STORE_KEYS).map(([name, key]) => ({
         name,
@@ -61,12 +61,12 @@ export function jobSpecOf(
       })),
       ...(storeDumps ? server : []),
     ],
-    resources: resourcesUpTo(storeDumps ? dumpMemory : "512Mi"),
+    resources: resourcesUpTo((storeDumps ? rowMegabytes : 512) + uploadMegabytes),
   };
   return {
     // The operator retries, under a new name in the store.
     backoffLimit: 0,
-    activeDeadlineSeconds: DEADLINE_SECONDS,
+    activeDeadlineSeconds: deadlineSeconds,
     template: {
       metadata: { labels: { ...labelsOf(database), [JOB_OWNER_LABEL]: metadata.uid, [SERIES_LABEL]: series } },
       spec: {

@@ -1,6 +1,7 @@
 // What the engine container runs. Nothing that a user wrote is in these texts: it arrives in variables.
 import type { Engine } from "../database.ts";
 import { ADMIN_USER, LEDGER_SCHEMA } from "../names.ts";
+import { MYSQL_ROOT_SESSION } from "../tuning/sessions.ts";
 import { CLOSE_MYSQL, CLOSE_POSTGRES } from "./fence.ts";
 import { DUMP_POSTGRES, MANAGED_USERS, PG_DUMPED } from "./postgres-dump.ts";
 import { DUMPED, PIPE, type Task } from "./task.ts";
@@ -38,7 +39,7 @@ ask() {
   mysql --no-defaults --protocol=tcp --host="$DB_HOST" --port="$DB_PORT" --user=${ADMIN_USER} --get-server-public-key \\
     \${DB_CA_FILE:+--ssl-mode=VERIFY_IDENTITY --ssl-ca="$DB_CA_FILE"} \\
     --default-character-set=utf8mb4 --max-allowed-packet=1G --connect-timeout=30 \\
-    --batch --raw --skip-column-names --binary-mode "$@"
+    --batch --raw --skip-column-names --binary-mode --init-command="${MYSQL_ROOT_SESSION}" "$@"
 }
 others() {
   ask --database="$DB_NAME" <<'SQL'

@@ -5,6 +5,7 @@ import { tlsOptions } from "trimtab";
 import type { Pod } from "trimtab/kinds";
 import { ADMIN_USER } from "../names.ts";
 import { type Caller, routeTo } from "../tls/route.ts";
+import { parseTuning } from "../tuning/progress.ts";
 import { GAUGES, parseGuard, parseUsage } from "./gauges.ts";
 import type { Member, Position, Server } from "./state.ts";
 
@@ -23,9 +24,13 @@ const STATE = `SELECT current_setting('cluster_name') AS uid,
   (SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'quorum' AND state = 'streaming') AS acknowledgers,
   pg_last_wal_replay_lsn() AS replayed,
   pg_read_file('${GAUGES}/guard', 0, 100, true) AS guard,
+  pg_read_file('${GAUGES}/parameters', 0, 1000, true) AS tuning,
   pg_read_file('${GAUGES}/disk', 0, 200, true) AS disk`;
 
-type Findings = Pick<Member, "server" | "lockedOut" | "closed" | "untrusted" | "disk" | "memory" | "guard" | "trouble">;
+type Findings = Pick<
+  Member,
+  "server" | "lockedOut" | "closed" | "untrusted" | "disk" | "memory" | "guard" | "tuning" | "trouble"
+>;
 
 interface Inspector extends AsyncDisposable {
   inspect(pod: Pod, member: Member): Promise<Findings>;
@@ -125,7 +130,7 @@ async function ask(client: pg.Client, uid: string): Promise<Findings> {
     acknowledgers: Number(state.acknowledgers),
     history: state.mode === "standby" || timeline === 1 ? [] : await historyOf(client, timeline),
   };
-  return { server, guard: parseGuard(state.guard), ...parseUsage(state.disk) };
+  return { server, guard: parseGuard(state.guard), tuning: parseTuning(state.tuning), ...parseUsage(state.disk) };
 }
 
 async function historyOf(client: pg.Client, timeline: number): Promise<Position[]> {

@@ -5,9 +5,10 @@ import type { Database } from "../database.ts";
 import { ADMIN_USER, adminSecretOf, PORTS } from "../names.ts";
 import { NOBODY } from "../namespace.ts";
 import { TLS_ANNOTATION, tlsSecretOf } from "../tls/names.ts";
+import { resourcesOf, sizeOf } from "../tuning/size.ts";
 import { hostOf, ORDER_ANNOTATION, serverConfigOf, serverLabelsOf, VERSION_ANNOTATION } from "./names.ts";
 import { TAKE_OVER } from "./scripts/take-over.ts";
-import { resourcesOf, startUpFilesOf } from "./settings.ts";
+import { startUpFilesOf } from "./settings.ts";
 
 type Template = NonNullable<InputOf<typeof StatefulSet>["spec"]>["template"];
 type PodSpec = NonNullable<Template["spec"]>;
@@ -60,6 +61,7 @@ export function templateOf(database: Database, version: string, ids: PodIds): Te
     env: [
       ...Object.entries(variables).map(([name, value]) => ({ name, value })),
       { name: "TLS_HOST", value: hostOf(database) },
+      { name: "MEGABYTES", value: String(sizeOf(spec).megabytes) },
       { name: "POD_UID", valueFrom: { fieldRef: { fieldPath: "metadata.uid" } } },
     ],
     resources: resourcesOf(spec),

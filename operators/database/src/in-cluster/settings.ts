@@ -1,5 +1,8 @@
-// What instanceSize and storageGB come to, and the files that a pod mounts.
+// The engines' default settings, and the files that a pod mounts.
 import type { Database } from "../database.ts";
+import { parameterSetOf } from "../tuning/parameters.ts";
+import { MYSQL_PARAMETERS, POSTGRES_PARAMETERS } from "../tuning/script.ts";
+import { processShareOf, sizeOf } from "../tuning/size.ts";
 import { COMMON, INSPECT } from "./scripts/common.ts";
 import { GUARD } from "./scripts/guard.ts";
 import { MYSQL } from "./scripts/mysql.ts";
@@ -7,12 +10,6 @@ import { POSTGRES } from "./scripts/postgres.ts";
 import { MYSQL_TLS, POSTGRES_TLS } from "./scripts/tls.ts";
 
 type Spec = Database["spec"];
-
-const SIZES = {
-  small: { cpuRequest: "50m", cpuLimit: "1", megabytes: 512, connections: 100 },
-  medium: { cpuRequest: "500m", cpuLimit: "2", megabytes: 2048, connections: 200 },
-  large: { cpuRequest: "2", cpuLimit: "4", megabytes: 8192, connections: 400 },
-} as const;
 
 const POSTGRES_CONNECTIONS = 200;
 
@@ -34,18 +31,13 @@ host all all all scram-sha-256
 host replication all all scram-sha-256
 `;
 
-export function resourcesOf({ instanceSize }: Spec): Record<"requests" | "limits", Record<string, string>> {
-  const { cpuRequest, cpuLimit, megabytes } = SIZES[instanceSize];
-  const memory = `${megabytes}Mi`;
-  return { requests: { cpu: cpuRequest, memory }, limits: { cpu: cpuLimit, memory } };
-}
-
 /** The files that are read only at the start. */
 export function startUpFilesOf(spec: Spec): Record<string, string> {
   const shared = {
     "common.sh": COMMON,
     "inspect.sh": INSPECT,
     "tls.sh": spec.engine === "mysql" ? MYSQL_TLS : POSTGRES_TLS,
+    "parameters.sh": spec.engine === "mysql" ? MYSQL_PARAMETERS : POSTGRES_PARAMETERS,
   };
   if (spec.engine === "mysql") return { ...shared, "server.sh": MYSQL, "my.cnf": mysqlSettings(spec) };
   return {
@@ -58,9 +50,13 @@ export function startUpFilesOf(spec: Spec): Record<string, string> {
   };
 }
 
-/** An eighth of the volume is for WAL between checkpoints, and as much for standbys that are behind. */
-export function liveFilesOf({ engine, storageGB }: Spec): Record<string, string> {
-  return engine === "postgres" ? { "wal-megabytes": `${storageGB * 128}\n` } : {};
+/**
+ * An eighth of the volume is for WAL between checkpoints, and as much for standbys that are behind. More than 32 GiB
+ * would only make a recovery longer.
+ */
+export function liveFilesOf(spec: Spec): Record<string, string> {
+  const wal = spec.engine === "postgres" && { "wal-megabytes": `${Math.min(spec.storageGB * 128, 32_768)}\n` };
+  return { parameters: parameterSetOf(spec).file, ...wal };
 }
 
 /**
@@ -68,22 +64,23 @@ export function liveFilesOf({ engine, storageGB }: Spec): Record<string, string>
  * A standby with a lower max_connections than its primary stops replaying. So that is the same for all sizes, and a
  * smaller server keeps more of them in reserve.
  */
-function postgresSettings({ instanceSize }: Spec): string {
-  const { megabytes, connections, cpuLimit } = SIZES[instanceSize];
+function postgresSettings(spec: Spec): string {
+  const { megabytes, connections, processes } = sizeOf(spec);
+  const part = (divisor: number, most?: number): string => `${partOf(megabytes, divisor, most)}MB`;
   return `listen_addresses = '*'
 max_connections = ${POSTGRES_CONNECTIONS}
 superuser_reserved_connections = ${Math.max(5, POSTGRES_CONNECTIONS - connections)}
 password_encryption = scram-sha-256
 huge_pages = off
 jit = off
-shared_buffers = ${megabytes / 4}MB
-effective_cache_size = ${(megabytes * 3) / 4}MB
-maintenance_work_mem = ${megabytes / 16}MB
-autovacuum_work_mem = ${megabytes / 64}MB
-work_mem = ${megabytes / 512}MB
+shared_buffers = ${part(4)}
+effective_cache_size = ${part(4 / 3)}
+maintenance_work_mem = ${part(16, 2048)}
+autovacuum_work_mem = ${part(64, 1024)}
+work_mem = ${part(512)}
 hash_mem_multiplier = 1
-temp_buffers = ${megabytes / 256}MB
-max_parallel_workers = ${Number(cpuLimit) - 1}
+temp_buffers = ${part(256)}
+max_parallel_workers = ${processes - 1}
 min_wal_size = 32MB
 tcp_keepalives_idle = 60
 wal_receiver_timeout = 8s
@@ -97,17 +94,24 @@ default_text_search_config = 'pg_catalog.english'
 }
 
 /** The most that one process may take beside the shared cache. A query that wants more fails, and the server stays up. */
-function postgresProcessKilobytes({ instanceSize }: Spec): number {
-  const { megabytes, cpuLimit } = SIZES[instanceSize];
-  // A parallel query has a process for each CPU.
-  return (megabytes * 1024 * 5) / 8 / Number(cpuLimit);
+function postgresProcessKilobytes(spec: Spec): number {
+  const size = sizeOf(spec);
+  return Math.floor(size.megabytes * 1024 * processShareOf(size));
+}
+
+function partOf(megabytes: number, divisor: number, most = Number.POSITIVE_INFINITY): number {
+  return Math.min(most, Math.max(1, Math.floor(megabytes / divisor)));
 }
 
 /** MySQL's defaults are meant for a whole machine: temporary tables alone may take 1 GiB. */
-function mysqlSettings({ instanceSize }: Spec): string {
-  const { megabytes, connections } = SIZES[instanceSize];
-  const isSmall = instanceSize === "small";
-  const sessions = isSmall ? megabytes / 4 : megabytes / 8;
+function mysqlSettings(spec: Spec): string {
+  const { megabytes, connections } = sizeOf(spec);
+  const part = (divisor: number, most?: number): string => `${partOf(megabytes, divisor, most)}M`;
+  const isSmall = megabytes < 2048;
+  const sessions = part(isSmall ? 4 : 8);
+  // InnoDB would round up, to chunks of 128M or, in a large pool, to one such for each of its instances.
+  const pool = partOf(megabytes, isSmall ? 4 : 2);
+  const chunk = pool > 1024 ? 1024 : 128;
   return `[mysqld]
 skip-log-bin
 skip-name-resolve
@@ -115,20 +119,20 @@ loose-mysqlx = OFF
 character-set-server = utf8mb4
 collation-server = utf8mb4_0900_ai_ci
 max-connections = ${connections}
-innodb-buffer-pool-size = ${isSmall ? megabytes / 4 : megabytes / 2}M
+innodb-buffer-pool-size = ${pool - (pool % chunk)}M
 innodb-log-buffer-size = 16M
-loose-innodb-redo-log-capacity = ${megabytes / 16}M
-innodb-ft-total-cache-size = ${megabytes / 16}M
-innodb-ft-result-cache-limit = ${megabytes / 8}M
-temptable-max-ram = ${megabytes / 32}M
+loose-innodb-redo-log-capacity = ${part(16, 512)}
+innodb-ft-total-cache-size = ${part(16, 1024)}
+innodb-ft-result-cache-limit = ${part(8, 2048)}
+temptable-max-ram = ${part(32)}
 loose-temptable-max-mmap = 0
-tmp-table-size = ${megabytes / 256}M
-parser-max-mem-size = ${sessions}M
+tmp-table-size = ${part(256)}
+parser-max-mem-size = ${sessions}
 table-open-cache = ${Math.min(4000, megabytes)}
 table-definition-cache = ${Math.min(2000, megabytes)}
 loose-global-connection-memory-tracking = ON
-loose-global-connection-memory-limit = ${sessions}M
-loose-connection-memory-limit = ${sessions}M
+loose-global-connection-memory-limit = ${sessions}
+loose-connection-memory-limit = ${sessions}
 loose-connection-memory-chunk-size = 64K
 ${isSmall ? UNUSED_STATISTICS.map((name) => `performance-schema-${name} = 0\n`).join("") : ""}`;
 }

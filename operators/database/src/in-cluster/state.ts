@@ -5,6 +5,7 @@
 // 4. A fenced pod receives nothing until it is told to, and no pod of three starts as a primary.
 import type { Engine } from "../database.ts";
 import type { Note } from "../provider.ts";
+import type { Tuning } from "../tuning/progress.ts";
 import type { Disk } from "./disk.ts";
 import type { Guard, Memory } from "./gauges.ts";
 import type { Command, Mode, Order } from "./orders.ts";
@@ -65,6 +66,7 @@ export interface Member {
   readonly disk?: Disk;
   readonly memory?: Memory;
   readonly guard?: Guard;
+  readonly tuning?: Tuning;
   /** Why it does not answer. */
   readonly trouble?: string;
 }

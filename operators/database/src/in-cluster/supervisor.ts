@@ -1,12 +1,14 @@
 // A controller of its own, so that a failover never waits for a migration: observe, decide, act.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, conditionOf, defineController, type Result, watch } from "trimtab";
-import { PersistentVolumeClaim, Pod, Secret, StatefulSet, secretValue } from "trimtab/kinds";
+import { ConfigMap, PersistentVolumeClaim, Pod, Secret, StatefulSet, secretValue } from "trimtab/kinds";
 import { Database } from "../database.ts";
 import type { DatabaseMetrics } from "../monitoring/metrics.ts";
 import { adminSecretOf, COMMON_LABELS, DATABASE_LABEL, FINALIZER, PROVIDER_ANNOTATION } from "../names.ts";
 import { reportCapacity } from "../report.ts";
 import { decide, isWritable, recordBefore, vouchedFor } from "./decide.ts";
+import { withRestarts } from "../tuning/progress.ts";
+import { reportParameters } from "../tuning/report.ts";
 import { DISK_FULL, diskSpaceOf, isFull } from "./disk.ts";
 import { inspectorOf } from "./inspect.ts";
 import { mysqlUsageOf } from "./inspect-mysql.ts";
@@ -22,6 +24,7 @@ import {
   SETTLED,
   SWITCHED_OVER,
   SWITCHOVER_ANNOTATION,
+  serverConfigOf,
   WRITABLE,
 } from "./names.ts";
 import { formatOrder, remindersOf } from "./orders.ts";
@@ -40,7 +43,7 @@ import { claimsOf } from "./volumes.ts";
 
 type Ctx = Context<
   typeof Database,
-  { owns: typeof StatefulSet | typeof Secret; writes: typeof Pod | typeof PersistentVolumeClaim }
+  { owns: typeof StatefulSet | typeof Secret | typeof ConfigMap; writes: typeof Pod | typeof PersistentVolumeClaim }
 >;
 
 interface Deps {
@@ -65,7 +68,7 @@ export const supervisor = defineController(Database, {
   name: "supervisor",
   status: "fields",
   // It only reads them. As children, they come from the cache that the other controller has anyway.
-  owns: [StatefulSet, Secret],
+  owns: [StatefulSet, Secret, ConfigMap],
   writes: [watch(Pod, { labels: COMMON_LABELS }), watch(PersistentVolumeClaim, { labels: COMMON_LABELS })],
   connects: true,
   finalizer: "db.example.com/supervisor",
@@ -110,6 +113,7 @@ async function supervise(database: Database, ctx: Ctx, { metrics }: Deps): Promi
     // A restart or a change of size would break the final dump.
     const isDeleting = metadata.deletionTimestamp !== undefined;
     const revision = isDeleting ? undefined : revisionOf(set, spec.engine, record.version);
+    const files = await ctx.get(ConfigMap, serverConfigOf(database));
     const pods = await Promise.all(
       (await podsOf(database, ctx)).map(async (pod) => {
         let member = describe(pod, spec.engine, revision);
@@ -118,7 +122,7 @@ async function supervise(database: Database, ctx: Ctx, { metrics }: Deps): Promi
         const isAwaited = spec.engine === "postgres" ? isBusy(member) : !member.ready;
         const reminders = isAwaited && member.order ? remindersOf(member.order, Date.now()) : 0;
         if (member.startedAt && !member.terminating)
-          await remount(pod, `${secret.metadata.resourceVersion}/${reminders}`, ctx);
+          await remount(pod, `${secret.metadata.resourceVersion}/${files?.metadata.resourceVersion}/${reminders}`, ctx);
         return member;
       }),
     );
@@ -128,7 +132,7 @@ async function supervise(database: Database, ctx: Ctx, { metrics }: Deps): Promi
       name: metadata.name,
       engine: spec.engine,
       record,
-      pods,
+      pods: revision ? withRestarts(pods, record.pod) : pods,
       claimed: claims.map((claim) => claim.metadata.name.replace("data-", "")),
       replicas,
       wanted: isDeleting ? record.members : wantedPodsOf(database),
@@ -242,6 +246,7 @@ function reportSwitchover(ctx: Ctx): void {
 
 function report(database: Database, seen: Observed, rest: Rest, ctx: Ctx): void {
   reportSwitchover(ctx);
+  reportParameters(database, ctx, seen.pods);
   const space = diskSpaceOf(seen.pods, database.spec.storageGB);
   if (space) reportCapacity({ database, ctx }, DISK_SPACE, space);
   const known = space ?? conditionOf(database, DISK_SPACE);

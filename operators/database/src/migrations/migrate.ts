@@ -2,6 +2,7 @@ import { setInterval, setTimeout as sleep } from "node:timers/promises";
 import { LEDGER_SCHEMA } from "../names.ts";
 import type { Account, Server } from "../sql/dialect.ts";
 import { type Session, SqlError } from "../sql/session.ts";
+import { MIGRATION_SETTINGS } from "../tuning/sessions.ts";
 import type { File } from "./folder.ts";
 import { LEDGERS } from "./ledger.ts";
 import { type LedgerEntry, type Plan, plan } from "./plan.ts";
@@ -17,6 +18,7 @@ export async function migrate(server: Server, migrator: Account, files: readonly
   for (;;) {
     await using session = await lock(server, migrator);
     if (!session) return undefined;
+    await session.query(MIGRATION_SETTINGS[server.dialect.engine]);
     await LEDGERS[server.dialect.engine].create(session);
     const ledger = await session.query(`SELECT name, checksum, state, error FROM ${LEDGER_SCHEMA}.migrations`);
     const step = plan(files, ledger as unknown as LedgerEntry[]);

@@ -5,6 +5,7 @@
 // 4. A field of `spec.rds` that is not set changes nothing.
 import type { DBInstance, ModifyDBInstanceMessage } from "@aws-sdk/client-rds";
 import type { Database } from "../database.ts";
+import { MOST_STORAGE_GB } from "../tuning/fields.ts";
 import { isEnrolled, lifecycleOf } from "./extended-support.ts";
 import { type TagValues, tagOf } from "./identity.ts";
 import { groupOf, unlessDefault, wantedGroupOf } from "./parameter-group.ts";
@@ -37,7 +38,7 @@ export function storageOf(spec: Spec): number {
 export function changesFor(spec: Spec, instance: DBInstance, password?: MasterPassword): Change[] {
   const next = { ...instance, ...instance.PendingModifiedValues };
   const { AllocatedStorage: storage = 0, BackupRetentionPeriod: days = 0 } = next;
-  const grown = Math.max(storageOf(spec), Math.ceil((storage * 11) / 10));
+  const grown = Math.max(storageOf(spec), Math.min(MOST_STORAGE_GB, Math.ceil((storage * 11) / 10)));
   const now = (name: string, modify: Change["modify"]): Change => ({
     name,
     modify: { ...modify, ApplyImmediately: true },

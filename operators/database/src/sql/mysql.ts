@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import mysql2 from "mysql2";
 import type { Role } from "../database.ts";
 import { grantPatternOf, LEDGER_SCHEMA } from "../names.ts";
+import { MYSQL_SESSION } from "../tuning/sessions.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Driver, Login, Row, Session } from "./session.ts";
 
@@ -27,8 +28,7 @@ export const mysql: Dialect = {
   engine: "mysql",
   driver,
   // The driver's escaping needs backslashes to escape.
-  adminSettings:
-    "SET SESSION sql_mode = 'STRICT_ALL_TABLES', information_schema_stats_expiry = 0, lock_wait_timeout = 10",
+  adminSettings: `SET ${MYSQL_SESSION}, sql_mode = 'STRICT_ALL_TABLES', information_schema_stats_expiry = 0, lock_wait_timeout = 10`,
   sql: {
     createRecord: [
       "CREATE DATABASE IF NOT EXISTS trimtab_operator CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",

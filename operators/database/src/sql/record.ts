@@ -14,6 +14,8 @@ export interface Entries {
   backup: { readonly hasPrivileges: boolean; readonly brokenViews: readonly string[] };
   /** Written by the Job of a final backup, which shuts the users out. */
   closed: true;
+  /** The operator has let admin users read every user's statements, for pg_stat_statements. */
+  statistics: true;
   /** Both are absent until the account has been set up, and while its role changes. A restore enters only the role. */
   [user: `user:${string}`]: { readonly role?: Role; readonly fingerprint?: string };
 }

@@ -4,8 +4,8 @@ import { paginateListObjectsV2, S3, S3ServiceException } from "@aws-sdk/client-s
 import { Upload } from "@aws-sdk/lib-storage";
 import { httpsAgent } from "trimtab";
 
-/** S3 allows 10,000 parts, so a compressed dump may have 156 GiB. */
-const PART_BYTES = 16 * 2 ** 20;
+/** S3 allows 10,000 parts, so a larger Database has larger ones: see ../scale.ts. */
+const PART_BYTES = (Number(process.env.STORE_PART_MEGABYTES) || 16) * 2 ** 20;
 
 interface Access {
   readonly accessKeyId: string;

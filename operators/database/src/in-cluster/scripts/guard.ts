@@ -23,7 +23,6 @@ read_clock() { IFS='. ' read -r seconds hundredths _ < /proc/uptime && now=$((se
 # sessions, and those on a standby whose user has been removed, since the operator ends only those on the primary.
 watch_server() {
   export PGAPPNAME=trimtab_guard
-  export PGOPTIONS='-c log_statement=none -c log_duration=off -c log_min_duration_statement=-1 -c pg_stat_statements.track=none'
   while kill -0 $$ 2> /dev/null; do
     [ -S "$RUN/.s.PGSQL.$PORT" ] && here << 'SQL'
 SELECT current_setting('trimtab.mode'),

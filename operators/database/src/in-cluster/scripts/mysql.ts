@@ -1,8 +1,8 @@
 export const MYSQL = `
 . "$CONFIG/common.sh"
 . "$CONFIG/tls.sh"
+. "$CONFIG/parameters.sh"
 STOP_SIGNAL=TERM
-DEFAULTS=--defaults-file=$CONFIG/my.cnf
 PLACES="--socket=$RUN/mysql.sock --pid-file=$RUN/mysql.pid --tmpdir=$RUN --secure-file-priv=$GAUGES"
 # Left alone, glibc keeps freed memory in up to eight arenas for each core of the node.
 export MALLOC_ARENA_MAX=4 MALLOC_MMAP_THRESHOLD_=1048576
@@ -17,6 +17,7 @@ write_account() {
   read_password || exit 1
   account="'$ADMIN_USER'@'%'"
   cat > "$RUN/start.sql" << SQL
+$ROOT_SESSION;
 CREATE USER IF NOT EXISTS $account ACCOUNT LOCK;
 SET @change = CONCAT("ALTER USER $account IDENTIFIED BY ", QUOTE(CONVERT(X'$(password_in_hex)' USING utf8mb4)), ' ACCOUNT UNLOCK');
 PREPARE change_password FROM @change;
@@ -43,8 +44,10 @@ start_server() {
   write_account
   write_time_zones
   prepare_tls
-  mysqld "$DEFAULTS" $PLACES $(tls_options) --datadir="$DATA" --port="$PORT" --init-file="$RUN/start.sql" &
+  prepare_parameters
+  mysqld --defaults-file="$RUN/my.cnf" $PLACES $(tls_options) --datadir="$DATA" --port="$PORT" --init-file="$RUN/start.sql" &
   server=$!
+  has_started || start_server
 }
 
 measure_disk
@@ -52,7 +55,7 @@ claim_volume
 until [ -d "$DATA" ]; do
   if has_order && [ "$verb" = init ]; then
     rm -rf "$VOLUME/draft"
-    run mysqld "$DEFAULTS" $PLACES --datadir="$VOLUME/draft" --initialize-insecure && adopt_draft || exit 1
+    run mysqld --defaults-file="$CONFIG/my.cnf" $PLACES --datadir="$VOLUME/draft" --initialize-insecure && adopt_draft || exit 1
   else
     run sleep 0.5
   fi
@@ -64,6 +67,7 @@ while is_running; do
   run sleep 2
   measure_disk
   reload_tls "$applied"
+  follow_parameters
   [ -f "$GAUGES/zones-loaded" ] && save "$DATA/time-zones" "$zones" && rm "$GAUGES/zones-loaded"
   if read_password && [ "$password" != "$applied" ]; then
     say "restarting, to take up the new password"

@@ -5,6 +5,7 @@ export const POSTGRES = String.raw`
 . "$CONFIG/common.sh"
 . "$CONFIG/tls.sh"
 . "$CONFIG/guard.sh"
+. "$CONFIG/parameters.sh"
 STOP_SIGNAL=INT
 export PGUSER="$ADMIN_USER" PGDATABASE=postgres PGPORT="$PORT" PGPASSFILE="$RUN/pgpass" PGCONNECT_TIMEOUT=5
 mode=standby finished=$taken applied= known= wal= unread= ticks=0
@@ -35,6 +36,7 @@ configure() {
     if [ -f "$VOLUME/upstream" ] && read -r followed address < "$VOLUME/upstream"; then
       echo "primary_conninfo = '$(link_to "$address") application_name=timeline_$followed'"
     fi
+    echo "include_if_exists '$RUN/parameters.conf'"
   } > "$RUN/postgresql.new" && mv "$RUN/postgresql.new" "$RUN/postgresql.conf" || exit 1
   unread=yes
   reload
@@ -56,10 +58,12 @@ start_server() {
   done
   [ "$mode" != standby ] || touch "$DATA/standby.signal" || exit 1
   prepare_tls
+  prepare_parameters
   configure
   if [ "$mode" = standby ]; then shut_out; else open_up; fi || exit 1
   (ulimit -d "$(cat "$CONFIG/process-kilobytes")" && exec postgres -D "$DATA" -c config_file="$RUN/postgresql.conf") &
   server=$!
+  has_started || start_server
 }
 
 set_mode() {
@@ -104,7 +108,8 @@ promote() {
 do_promote() {
   [ "$mode" = standby ] && [ -n "$server" ] || return
   # The server must know that commits wait for a standby before it takes the first. One that cannot be asked restarts.
-  is_closed && stop_server
+  # So does one whose limits were held up for the old primary.
+  { [ -n "$held" ] || is_closed; } && stop_server
   set_mode "$argument"
   if [ -n "$server" ]; then await knows_mode; else start_server && await is_replaying || exit 1; fi
   # PostgreSQL takes the first timeline that has no history file. Empty ones make it skip those that other pods may have used.
@@ -289,6 +294,7 @@ while :; do
   fi
   [ -n "$server" ] || start_server
   [ -z "$server" ] || is_running || exit 1
+  tune
   read -r wanted < "$CONFIG/wal-megabytes"
   [ "$wanted" = "$wal" ] || configure
   reload

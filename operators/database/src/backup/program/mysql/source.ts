@@ -2,6 +2,7 @@
 import type { Readable } from "node:stream";
 import mysql2 from "mysql2";
 import { ADMIN_USER } from "../../../names.ts";
+import { MYSQL_SESSION } from "../../../tuning/sessions.ts";
 
 export type Bytes = Buffer | null;
 
@@ -19,9 +20,9 @@ export const quoteText = (text: string): string => mysql2.escape(text);
 export const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 
 /** The server waits while the store is slow, and a connection is idle while the other one reads. */
-const SETTINGS = `SET character_set_results = binary, sql_mode = '', time_zone = '+00:00', sql_quote_show_create = 1,
-  information_schema_stats_expiry = 0, max_execution_time = 0, lock_wait_timeout = 600, net_write_timeout = 86400,
-  wait_timeout = 86400, transaction_isolation = 'REPEATABLE-READ'`;
+const SETTINGS = `SET ${MYSQL_SESSION}, character_set_results = binary, sql_mode = '', time_zone = '+00:00', sql_quote_show_create = 1,
+  information_schema_stats_expiry = 0, lock_wait_timeout = 600, net_write_timeout = 86400,
+  transaction_isolation = 'REPEATABLE-READ'`;
 
 export class Source implements Disposable {
   readonly #connection: mysql2.Connection;
