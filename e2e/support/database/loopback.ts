@@ -138,7 +138,11 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
       backUp: (path: string, step: "backup" | "final" = "backup") =>
         runJob({ ...common, do: step, path, time: "", retentionDays: 7 }, job),
       /** One reconcile of what is inside the server. Its restore loads each of `paths`, as successive attempts do. */
-      async reconcile(users: Spec["users"], ...paths: string[]) {
+      reconcile(users: Spec["users"], ...paths: string[]) {
+        return this.reconcileWith({}, users, ...paths);
+      },
+      /** The same, with more fields in the spec. */
+      async reconcileWith(fields: object, users: Spec["users"], ...paths: string[]) {
         const conditions: Record<string, object> = {};
         const events: string[] = [];
         const ctx = {
@@ -152,7 +156,7 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
           requeueAfter() {},
         };
         const restoreFrom = paths.length > 0 ? { path: paths.at(-1) } : undefined;
-        const spec = { ...common, instanceSize: "small", storageGB: 1, restoreFrom };
+        const spec = { ...common, instanceSize: "small", storageGB: 1, restoreFrom, ...fields };
         const restore = async () => {
           for (const path of paths) await runJob({ ...common, do: "restore", path }, job);
         };
