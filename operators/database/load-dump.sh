@@ -69,6 +69,8 @@ function scan(rest,    at, token, code) {
 
 BEGIN { last = ";" }
 FNR == 1 && /^PGDMP/ { fail("is an archive. Turn it into SQL with pg_restore --file.") }
+FNR == 1 && (copying || closer != "" || last != ";") { fail("follows a file that ends in the middle of a statement.") }
+FNR == 1 { print "RESET ALL;" }
 copying { print; if (/^\\\.\r?$/) copying = 0; next }
 closer == "" && last == ";" {
   if (/^\\/) { if (!/^\\(un)?restrict /) fail("has the psql command " $1 ". Dump one database, without --create."); print; next }

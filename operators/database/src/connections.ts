@@ -9,7 +9,7 @@ import { SqlError } from "./sql/session.ts";
 const CONDITION = "ConnectionsAvailable";
 const USED_UP = "ConnectionsUsedUp";
 const WARNING_SHARE = 0.8;
-const ADVICE = "Close connections, make the clients' pools smaller, or raise spec.instanceSize.";
+const ADVICE = "Close connections, make the clients' pools smaller, or raise spec.instanceSize or max_connections.";
 
 /** Returns what keeps a user from connecting. */
 export async function syncConnections(run: Run, { route }: Instance, password: string): Promise<Note | undefined> {
