@@ -10,7 +10,7 @@ import { MYSQL_ROOT_SESSION, NEWER_TIMEOUTS, POSTGRES_ADMIN_SETTINGS } from "./s
 const SHARED = String.raw`
 GOOD=$DATA/trimtab-parameters
 # A pod of an earlier release runs this script if its container restarts.
-MEGABYTES=$(printenv MEGABYTES || echo 0)
+MEGABYTES=$(set +u; echo $((MEGABYTES + 0)))
 asked= chosen= progress= complaint= told= fatal= is_last_resort=
 
 header_of() { head= ; [ ! -s "$1" ] || read -r head < "$1"; }
