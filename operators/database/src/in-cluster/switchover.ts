@@ -34,7 +34,10 @@ export function switchover(seen: Observed): Action | undefined {
   const request = seen.switchover;
   if (!request) {
     if (!known) return undefined;
-    return { ...amend(seen, { switchover: undefined }, "SwitchoverCleared", "The annotation is gone."), aside: true };
+    return {
+      ...amend(seen, { switchover: undefined }, "SwitchoverCleared", "No switchover is asked for."),
+      aside: true,
+    };
   }
   if (request === known?.request && known.state !== "Waiting") return undefined;
 
