@@ -89,6 +89,7 @@ test.concurrent(
     await client.patch(Namespace, namespace, { metadata: { labels } });
     const database = await databases.create({ engine: "postgres", backup: { ...store.backup, interval: "7d" } });
     const { lastBackup, lastBackupLocation = "" } = (await database.has("BackedUp", { status: "True" })).status ?? {};
+    await database.has("WalArchived", { status: "True" });
     const folder = posix.dirname(lastBackupLocation);
     const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString().replaceAll(":", "-");
     const filesOf = (backup: string) => [`${backup}/backup.json`, `${backup}/dump.sql.gz`];
@@ -112,6 +113,8 @@ test.concurrent(
     await fails("CredentialsMissing", /Secret store/);
     await store.setSecret({ secretAccessKey: "wrong" });
     await fails("BackupFailed", /SignatureDoesNotMatch/);
+    const unarchived = await database.has("WalArchived", { status: "False", reason: "StoreFailed" });
+    expect(unarchived.status?.recoveryWindow?.path).toBe(`${folder}/archive/`);
     await store.setSecret({ endpoint: store.access.endpoint.replace(/\d+$/, "1") });
     await fails("BackupFailed", /ECONNREFUSED/);
 

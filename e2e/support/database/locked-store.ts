@@ -64,6 +64,7 @@ export async function startLockedStore(scratch: string) {
 
   const validForMs = 86_400_000;
   const authority = await createAuthority({ name: "private", validForMs });
+  let isDown = false;
   const proxy = createServer(
     await createServingCertificate(authority, { hosts: [HOST], validForMs }),
     async (asked, answer) => {
@@ -72,6 +73,7 @@ export async function startLockedStore(scratch: string) {
       const body = await buffer(asked).catch(() => Buffer.alloc(0));
       const refuse = (status: number, code: string, message: string) =>
         answer.writeHead(status).end(`<Error><Code>${code}</Code><Message>${message}</Message></Error>`);
+      if (isDown) return refuse(403, "AllAccessDisabled", "The store is down.");
       if (token !== TOKEN) return refuse(403, "InvalidAccessKeyId", "The key is temporary, and its token is missing.");
       const md5 = headers["content-md5"];
       if (method === "PUT" && !md5 && !Object.keys(headers).some((name) => name.startsWith("x-amz-checksum-"))) {
@@ -108,6 +110,10 @@ export async function startLockedStore(scratch: string) {
     read: async (path: string) =>
       Buffer.from((await (await s3.getObject(at(path))).Body?.transformToByteArray()) ?? []),
     write: (path: string, Body: Buffer | string) => s3.putObject({ ...at(path), Body }),
+    remove: (path: string) => s3.deleteObject(at(path)),
+    setDown(down: boolean) {
+      isDown = down;
+    },
     async stop() {
       proxy.close().closeAllConnections();
       await kill(weed);

@@ -23,8 +23,8 @@ const PACKAGES = [
 ];
 const prefix = await cached("loopback", PACKAGES, (folder, home) => condaInstall(folder, PACKAGES, home));
 export const PATH = `${join(prefix, "bin")}:${process.env.PATH}`;
-const PROGRAM = join(ROOT, "operators/database/dist/database-backup.mjs");
-const HOST = "127.0.0.1";
+export const PROGRAM = join(ROOT, "operators/database/dist/database-backup.mjs");
+export const HOST = "127.0.0.1";
 export const PASSWORD = "secret";
 
 /** PostgreSQL refuses root, and no other user can read root's cache. */
@@ -103,10 +103,11 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
     return readFile(join(folder, "words"), "utf8");
   }
 
-  async function start(engine: Engine, databaseName: string) {
+  /** `fill` makes the folder `data` in the one that it is given, in place of a new server's. */
+  async function start(engine: Engine, databaseName: string, fill?: (folder: string) => Promise<unknown>) {
     templates[engine] ??= initialize(engine);
     const [folder, port] = [await newFolder(), await freePort()];
-    await run("cp", ["--archive", await templates[engine], join(folder, "data")]);
+    await (fill ? fill(folder) : run("cp", ["--archive", await templates[engine], join(folder, "data")]));
     const child = spawnTethered(...ENGINES[engine].serve(join(folder, "data"), port), {
       stdio: ["ignore", "ignore", "ignore"],
     });
@@ -132,6 +133,7 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
       engine,
       databaseName,
       folder,
+      port,
       sql,
       /** Runs commands in `folder` as the operator's account, with the variables that the manual names. */
       sh: (script: string, database = databaseName) => sh(folder, script, envOf(ADMIN_USER, database)),
@@ -156,7 +158,14 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
           requeueAfter() {},
         };
         const restoreFrom = paths.length > 0 ? { path: paths.at(-1) } : undefined;
-        const spec = { ...common, instanceSize: "small", storageGB: 1, restoreFrom, ...fields };
+        const spec = {
+          ...common,
+          instanceSize: "small",
+          storageGB: 1,
+          restoreFrom,
+          backup: { enabled: false },
+          ...fields,
+        };
         const restore = async () => {
           for (const path of paths) await runJob({ ...common, do: "restore", path }, job);
         };
@@ -177,5 +186,5 @@ export function loopbackIn(scratch: string, store: Readonly<Record<string, strin
     };
   }
 
-  return { start, runJob };
+  return { start, runJob, sh };
 }

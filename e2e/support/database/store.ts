@@ -67,7 +67,12 @@ async function openStore({ cluster, namespace, client }: Pick<Scene, "cluster" |
     setSecret,
     /** For `spec.backup`. */
     backup: { storagePath: `${top}${namespace}/a $(folder)+é`, credentialsSecret: "store" },
-    paths: async () => ((await s3.listObjectsV2(under)).Contents ?? []).map(({ Key }) => top + Key).sort(),
+    /** All but those of archives, which change every few seconds. */
+    paths: async () =>
+      ((await s3.listObjectsV2(under)).Contents ?? [])
+        .map(({ Key }) => top + Key)
+        .filter((path) => !path.includes("/archive/"))
+        .sort(),
     read: async (path: string) =>
       Buffer.from((await (await s3.getObject(at(path))).Body?.transformToByteArray()) ?? []),
     write: (path: string, Body: Buffer | string) => s3.putObject({ ...at(path), Body }),

@@ -1,5 +1,7 @@
 // What is inside a running server, in the order that it must come: the database, a restore, users, migrations.
 import { ConnectionError } from "trimtab";
+import { dropArchiveSlot } from "./archive/slot.ts";
+import { wantsArchive, wantsRecovery } from "./archive/wanted.ts";
 import { reopen } from "./backup/fence.ts";
 import { restoredNote } from "./backup/restored.ts";
 import { listOf } from "./backup/task.ts";
@@ -58,6 +60,7 @@ async function syncThrough(route: Route, run: Run, setting: Setting): Promise<Co
   if (unready) return unready;
 
   await reopen(database.spec.engine, server, record);
+  if (database.spec.engine === "postgres" && !wantsArchive(database.spec)) await dropArchiveSlot(server);
   const migrator = migratorOf(password);
   const failures = await syncAccounts(server, record, [...users.accounts, migrator], password);
   const working = users.accounts.filter(
@@ -102,6 +105,12 @@ async function prepare(
     return refusal(
       "OtherDatabase",
       `This server holds the database "${state.name}". Make the Database with that name.`,
+    );
+  // An archive is replayed before the server's first start, or never. A dump must not stand in for it.
+  if (state.origin === "restoring" && wantsRecovery(run.database.spec))
+    return refusal(
+      "NotRecovered",
+      "An archive is restored only into new volumes. Delete this Database and its claims and make it again, or remove spec.restoreFrom.",
     );
   if (state.prepared && !exists && state.origin !== "restoring")
     return refusal("DatabaseDropped", `The database "${name}" has been dropped. Restore a backup into a new Database.`);

@@ -2,6 +2,7 @@ import { defineController, type Result, TerminalError, watch } from "trimtab";
 import {
   ConfigMap,
   CoreEvent,
+  Deployment,
   Job,
   PersistentVolume,
   PersistentVolumeClaim,
@@ -34,7 +35,7 @@ interface Deps {
 }
 
 export const databases = defineController(Database, {
-  owns: [StatefulSet, Service, ConfigMap, Secret, PodDisruptionBudget, Job],
+  owns: [StatefulSet, Deployment, Service, ConfigMap, Secret, PodDisruptionBudget, Job],
   reads: [Secret, ConfigMap, NamespaceMetadata],
   writes: [
     watch(Database, { only: "patch" }),
@@ -42,13 +43,17 @@ export const databases = defineController(Database, {
     watch(PersistentVolumeClaim, { labels: COMMON_LABELS }),
     watch(PersistentVolume, { labels: COMMON_LABELS, only: "patch" }),
   ],
-  // Why a pod is not created, or gets no volume, is told nowhere else.
-  permissions: [{ kind: CoreEvent, verbs: ["list"] }],
+  permissions: [
+    // Why a pod is not created, or gets no volume, is told nowhere else.
+    { kind: CoreEvent, verbs: ["list"] },
+    // A point-in-time recovery fills a volume before there is a StatefulSet.
+    { kind: PersistentVolumeClaim, verbs: ["create"] },
+  ],
   connects: true,
   finalizer: FINALIZER,
   pausing: {
     message:
-      "Failover has stopped too, even one that had begun, and no backup is started. On RDS, AWS goes on with its own.",
+      "Failover has stopped too, even one that had begun, and no dump is started. WAL is still archived. On RDS, AWS goes on with its own.",
     conditions: [WRITABLE, SETTLED],
   },
 

@@ -36,7 +36,10 @@ const user = z.object({
 });
 
 const backup = z.object({
-  enabled: z.boolean().default(true).describe("Whether backups are made at intervals."),
+  enabled: z
+    .boolean()
+    .default(true)
+    .describe("Whether backups are made at intervals, and PostgreSQL's WAL is archived."),
   interval: z
     .string()
     .regex(/^[1-9]\d{0,3}[hd]$/, 'An interval looks like "6h" or "7d"')
@@ -48,7 +51,9 @@ const backup = z.object({
     .max(30)
     .default(7)
     .describe("How many days back you can restore. The newest backup is always kept."),
-  storagePath: s3Path.optional().describe("Where dumps go. RDS makes snapshots instead, and needs none."),
+  storagePath: s3Path
+    .optional()
+    .describe("Where dumps and PostgreSQL's archive go. RDS makes snapshots instead, and needs none."),
   credentialsSecret: k8s
     .objectName()
     .optional()
@@ -57,7 +62,11 @@ const backup = z.object({
 
 const restoreFrom = rule(
   z.object({
-    path: s3Path.optional().describe("In the cluster: one backup, or a Database's folder of them for its newest."),
+    path: s3Path
+      .optional()
+      .describe(
+        "In the cluster: a dump, a Database's folder for its newest dump or for time, or an archive for its very end.",
+      ),
     credentialsSecret: k8s.objectName().optional().describe("For that path, if not backup.credentialsSecret."),
     snapshot: z.string().min(1).max(255).optional().describe("On RDS: a snapshot of a Database in this namespace."),
     database: k8s
@@ -156,6 +165,10 @@ const spec = rule(
     message: "MySQL allows a username of at most 32 characters",
   },
   {
+    rule: "self.engine != 'mysql' || !has(self.restoreFrom) || !has(self.restoreFrom.time) || !has(self.restoreFrom.path)",
+    message: "MySQL in the cluster has no point-in-time recovery, so restoreFrom.time cannot go with a path",
+  },
+  {
     // A grant holds the name with its wildcards escaped.
     rule: String.raw`self.engine != 'mysql' || size(self.databaseName) + size(self.databaseName.findAll(r'[_%\\]')) <= 64`,
     message: "MySQL allows a databaseName of at most 64 characters, counting each _, % and backslash twice",
@@ -186,6 +199,7 @@ export const Database = defineResource({
       .object({
         from: z.iso.datetime().describe("The earliest moment."),
         to: z.iso.datetime().describe("The latest moment that is known to be stored."),
+        path: z.string().optional().describe("In the cluster: the archive, for restoreFrom.path."),
       })
       .describe("The moments that restoreFrom.time can name."),
     lastMigration: z.string().describe("The last file of spec.migrations that has run."),

@@ -1,6 +1,7 @@
 import type { Address, Context, metadataOnly } from "trimtab";
 import type {
   ConfigMap,
+  Deployment,
   Job,
   Namespace,
   PersistentVolume,
@@ -18,6 +19,7 @@ export type Ctx = Context<
   {
     owns:
       | typeof StatefulSet
+      | typeof Deployment
       | typeof Service
       | typeof ConfigMap
       | typeof Secret
@@ -103,7 +105,7 @@ export interface BackupState extends Verdict {
 export interface Provider {
   /** Changes nothing. Undefined when there is no server. */
   observe(run: Run): Promise<Instance | undefined>;
-  /** Makes or changes the server. It applies each child that is to stay, as the others are pruned, Jobs aside. */
+  /** Makes or changes the server. It applies each child that is to stay, as the others are pruned, Jobs and Deployments aside. */
   ensure(run: Run, password: string): Promise<Instance>;
   /** Starts a backup if one is due and `ready`, drops expired ones, and asks for the next run. */
   backUp(run: Run, ready: boolean): Promise<BackupState>;

@@ -272,7 +272,7 @@ spec:
                   properties:
                     enabled:
                       type: boolean
-                      description: Whether backups are made at intervals.
+                      description: Whether backups are made at intervals, and PostgreSQL's WAL is archived.
                       default: true
                     interval:
                       type: string
@@ -291,7 +291,7 @@ spec:
                       type: string
                       maxLength: 900
                       pattern: ^s3://[a-z0-9][a-z0-9.\-]{1,61}[a-z0-9](/[^\n\r\x{2028}\x{2029}]*)?$
-                      description: Where dumps go. RDS makes snapshots instead, and needs none.
+                      description: Where dumps and PostgreSQL's archive go. RDS makes snapshots instead, and needs none.
                     credentialsSecret:
                       type: string
                       maxLength: 253
@@ -323,7 +323,7 @@ spec:
                       type: string
                       maxLength: 900
                       pattern: ^s3://[a-z0-9][a-z0-9.\-]{1,61}[a-z0-9](/[^\n\r\x{2028}\x{2029}]*)?$
-                      description: "In the cluster: one backup, or a Database's folder of them for its newest."
+                      description: "In the cluster: a dump, a Database's folder for its newest dump or for time, or an archive for its very end."
                     credentialsSecret:
                       type: string
                       maxLength: 253
@@ -1285,6 +1285,8 @@ spec:
                   message: tls does not apply on RDS, where AWS issues the certificate and rds.parameterGroup can refuse plaintext
                 - rule: self.engine != 'mysql' || !has(self.users) || self.users.all(user, size(user.username) <= 32)
                   message: MySQL allows a username of at most 32 characters
+                - rule: self.engine != 'mysql' || !has(self.restoreFrom) || !has(self.restoreFrom.time) || !has(self.restoreFrom.path)
+                  message: MySQL in the cluster has no point-in-time recovery, so restoreFrom.time cannot go with a path
                 - rule: self.engine != 'mysql' || size(self.databaseName) + size(self.databaseName.findAll(r'[_%\\]')) <= 64
                   message: MySQL allows a databaseName of at most 64 characters, counting each _, % and backslash twice
                 - rule: self.engine != 'postgres' || !has(self.parameters) || !self.parameters.exists(each, each.lowerAscii().replace('-', '_').matches("^(fsync|full_page_writes|synchronous_.*|wal_sync_method|data_sync_retry|restart_after_crash|zero_damaged_pages|ignore_.*|wal_level|wal_log_hints|wal_receiver_.*|wal_sender_timeout|wal_retrieve_retry_interval|hot_standby|primary_.*|promote_trigger_file|sync_replication_slots|synchronized_standby_slots|max_replication_slots|idle_replication_slot_timeout|max_standby_.*|wal_keep_.*|max_slot_wal_keep_size|archive_.*|recovery_(target|min|end).*|ssl(_.*)?|password_encryption|authentication_timeout|krb_.*|gss_.*|oauth_.*|db_user_namespace|listen_addresses|port|unix_socket_.*|bonjour.*|role|session_authorization|include(_.*)?|.*(_|[.])(file|filename|directory|command|library)|.*_(library|control)_path|log_file_mode|logging_collector|log_destination|(session|local)_preload_libraries|jit_provider|extension_destdir|trimtab[.].*|cluster_name|superuser_reserved_connections|reserved_connections|huge_page.*|.*shared_memory_type|client_encoding|lc_messages|transaction_(isolation|read_only|deferrable)|session_replication_role|default_table_access_method|lo_compat_privileges|allow_(system|in_place)_.*|(pre|post)_auth_delay|debug_.*|trace_.*|jit_dump_bitcode|send_abort_.*)$"))
@@ -1368,6 +1370,9 @@ spec:
                         - minItems: 1
                           maxItems: 0
                       description: The latest moment that is known to be stored.
+                    path:
+                      type: string
+                      description: "In the cluster: the archive, for restoreFrom.path."
                   description: The moments that restoreFrom.time can name.
                 lastMigration:
                   type: string

@@ -41,6 +41,7 @@ rules:
       - get
       - list
       - watch
+      - create
       - patch
       - delete
   - apiGroups:
@@ -77,6 +78,17 @@ rules:
       - ""
     resources:
       - services
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
     verbs:
       - get
       - list

@@ -84,7 +84,7 @@ export async function advance(run: Run, order: Order, latest: Found | undefined,
 }
 
 /** Whether none of its pods runs any longer. */
-async function stop({ ctx }: Run, { pods }: Found): Promise<boolean> {
+export async function stop({ ctx }: Run, { pods }: Found): Promise<boolean> {
   const live = pods.filter(({ status }) => status?.phase !== "Failed" && status?.phase !== "Succeeded");
   for (const pod of live) if (!pod.metadata.deletionTimestamp) await ctx.delete(Pod, pod);
   return live.length === 0;

@@ -10,7 +10,10 @@ import { folderOf, locationIn } from "./layout.ts";
 import { dueTime, troubleOf } from "./plan.ts";
 import { type Dump, type Task, VIEWS_LEFT_OUT } from "./task.ts";
 
-const NO_IMAGE = { reason: "NoBackupImage", message: "The operator needs --backup-image, set to its own image." };
+export const NO_IMAGE = {
+  reason: "NoBackupImage",
+  message: "The operator needs --backup-image, set to its own image.",
+};
 const NO_PATH = { reason: "NoStoragePath", message: "Set spec.backup.storagePath to where the dumps should go." };
 const DISABLED = { reason: "Disabled", message: "spec.backup.enabled is false." };
 
@@ -56,21 +59,23 @@ export async function backUp(run: Run, ready: boolean, findImage: FindImage): Pr
 }
 
 export async function restore(run: Run, findImage: FindImage): Promise<Note | undefined> {
-  const { engine, version, databaseName, restoreFrom, backup } = run.database.spec;
-  const outcome = await complete(run, "restore", async () => {
-    const path = restoreFrom?.path;
-    if (!path) return { reason: "NoRestorePath", message: "In the cluster, spec.restoreFrom needs a path." };
-    const name = restoreFrom.credentialsSecret ?? backup.credentialsSecret;
-    const secret = await storeSecretOf(run, name, "spec.restoreFrom.credentialsSecret");
-    if ("reason" in secret) return secret;
-    const task: Task = { do: "restore", engine, version, databaseName, path };
-    const image = await findImage();
-    return image ? { series: "restore", image, secret, taskAt: () => task } : NO_IMAGE;
-  });
+  const outcome = await complete(run, "restore", () => restoreOrder(run, findImage, "restore"));
   if ("reason" in outcome) return outcome;
   const { progress, ticket } = outcome;
   run.ctx.event("Restored", `Restored ${(progress.is === "done" && progress.remark) || ticket.path}`);
   return undefined;
+}
+
+export async function restoreOrder(run: Run, findImage: FindImage, step: "restore" | "recover"): Promise<Order | Note> {
+  const { engine, version, databaseName, restoreFrom, backup } = run.database.spec;
+  const path = restoreFrom?.path;
+  if (!path) return { reason: "NoRestorePath", message: "In the cluster, spec.restoreFrom needs a path." };
+  const name = restoreFrom.credentialsSecret ?? backup.credentialsSecret;
+  const secret = await storeSecretOf(run, name, "spec.restoreFrom.credentialsSecret");
+  if ("reason" in secret) return secret;
+  const task = { do: step, engine, version, databaseName, path, time: restoreFrom.time };
+  const image = await findImage();
+  return image ? { series: "restore", image, secret, taskAt: () => task } : NO_IMAGE;
 }
 
 export async function dumpOrder(run: Run, findImage: FindImage, step: Dump["do"]): Promise<Order | Note> {

@@ -26,5 +26,5 @@ export function restoredNote(engine: Engine, backup: Entries["backup"] | undefin
     const message = `These views did not work when the backup was made, and are left out: ${listOf(backup.brokenViews)}.`;
     return { reason: "RestoredWithoutBrokenViews", message };
   }
-  return { reason: "Restored", message: "" };
+  return { reason: "Restored", message: backup?.moment ? `It holds the commits made before ${backup.moment}.` : "" };
 }

@@ -1,10 +1,11 @@
 // What the engine container runs. Nothing that a user wrote is in these texts: it arrives in variables.
+import { RECOVERY_SCRIPT } from "../archive/recovery-script.ts";
 import type { Engine } from "../database.ts";
 import { ADMIN_USER, LEDGER_SCHEMA } from "../names.ts";
 import { MYSQL_ROOT_SESSION } from "../tuning/sessions.ts";
 import { CLOSE_MYSQL, CLOSE_POSTGRES } from "./fence.ts";
 import { DUMP_POSTGRES, MANAGED_USERS, PG_DUMPED } from "./postgres-dump.ts";
-import { DUMPED, PIPE, type Task } from "./task.ts";
+import { DUMPED, type Dump, type Load, PIPE, type Task } from "./task.ts";
 
 /** Each engine defines the functions that the steps below call. `ask` runs its input outside the database. */
 const FUNCTIONS: Readonly<Record<Engine, string>> = {
@@ -76,7 +77,7 @@ const DUMP = `
 dump >&3
 : >${DUMPED}`;
 
-const STEPS: Readonly<Record<Task["do"], string>> = {
+const STEPS: Readonly<Record<(Dump | Load)["do"], string>> = {
   backup: OPEN_FOR_DUMP + DUMP,
   final: `${OPEN_FOR_DUMP}
 unsaved=$(others)
@@ -91,5 +92,6 @@ load <&3`,
 };
 
 export function engineScript({ engine, do: step }: Pick<Task, "engine" | "do">): string {
+  if (step === "recover") return RECOVERY_SCRIPT;
   return `set -eu${FUNCTIONS[engine]}${COMMON}${STEPS[step]}\n`;
 }

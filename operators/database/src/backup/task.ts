@@ -19,13 +19,31 @@ export interface Load extends Common {
   readonly do: "restore";
 }
 
-export type Task = Dump | Load;
+/** Fills the first pod's volume from an archive, up to `time` or else to its end. */
+export interface Recovery extends Common {
+  readonly do: "recover";
+  readonly time?: string;
+}
+
+export type Task = Dump | Load | Recovery;
+
+/** For the archiver, which is no Job but runs the same program. */
+export interface Archiving {
+  readonly do: "archive";
+  readonly path: string;
+  /** Where it reports. */
+  readonly host?: string;
+  readonly port: number;
+  readonly markEveryMs: number;
+  readonly baseEveryMs: number;
+  readonly retentionMs: number;
+}
 
 /**
  * The variable that holds the task. Its number goes up whenever the two containers divide their work differently, so
  * that a --backup-image of another release fails, and does not store an empty dump.
  */
-export const TASK_VARIABLE = "TASK_2";
+export const TASK_VARIABLE = "TASK_3";
 
 /** In the folder that both containers have as their working directory: the SQL goes through this FIFO. */
 export const PIPE = "pipe";

@@ -1,13 +1,24 @@
-// The store container of a backup or restore Job. Its last words, in the file that the argument names, go to the operator.
+// The store container of a backup or restore Job, and the archiver. Its last words, in the file that the argument names,
+// go to the operator.
 import { readFileSync, writeFileSync } from "node:fs";
 import { Readable } from "node:stream";
+import { runArchiver } from "../archive/program/archiver.ts";
+import { recover } from "../archive/program/recover.ts";
 import { parsePath } from "../backup/layout.ts";
 import { download } from "../backup/program/download.ts";
 import { dumpMysql } from "../backup/program/mysql/dump.ts";
 import { EngineFailed, openPipe, outputOfEngine } from "../backup/program/pipe.ts";
 import { describeFailure, Store } from "../backup/program/store.ts";
 import { upload } from "../backup/program/upload.ts";
-import { type Dump, ENGINE_FAILED, listOf, TASK_VARIABLE, type Task, VIEWS_LEFT_OUT } from "../backup/task.ts";
+import {
+  type Archiving,
+  type Dump,
+  ENGINE_FAILED,
+  listOf,
+  TASK_VARIABLE,
+  type Task,
+  VIEWS_LEFT_OUT,
+} from "../backup/task.ts";
 
 // A Secret made with --from-file usually ends in a newline.
 const setting = (name: string): string => process.env[name]?.trim() ?? "";
@@ -37,18 +48,25 @@ async function* dumpOf({ engine, databaseName }: Dump, pipe: Readable): AsyncGen
 
 try {
   if (!setting(TASK_VARIABLE)) end(1, "This image is from another release than the operator. Update --backup-image.");
-  const task: Task = JSON.parse(setting(TASK_VARIABLE));
-  // Before anything can fail, or the engine container would wait for ever.
-  const pipe = await openPipe(task.do === "restore" ? "w" : "r");
-  pipe.on("error", () => {});
-  const store = new Store(parsePath(task.path).bucket, {
+  const task: Task | Archiving = JSON.parse(setting(TASK_VARIABLE));
+  const { bucket } = parsePath(task.path);
+  const access = {
     accessKeyId: setting("STORE_ACCESS_KEY_ID"),
     secretAccessKey: setting("STORE_SECRET_ACCESS_KEY"),
     sessionToken: setting("STORE_SESSION_TOKEN"),
     ca: setting("STORE_CA"),
     endpoint: setting("STORE_ENDPOINT"),
     region: setting("STORE_REGION"),
-  });
+  };
+  if (task.do === "recover") end(0, await recover(task, new Store(bucket, access), setting("VOLUME")));
+  if (task.do === "archive") {
+    await runArchiver(task, new Store(bucket, access, 30_000));
+    end(0, "Stopped.");
+  }
+  // Before anything can fail, or the engine container would wait for ever.
+  const pipe = await openPipe(task.do === "restore" ? "w" : "r");
+  pipe.on("error", () => {});
+  const store = new Store(bucket, access);
   if (task.do === "restore") end(0, await download(task, pipe, store));
   const dump = Readable.from(dumpOf(task, pipe), { objectMode: false }).on("error", () => {});
   process.on("SIGTERM", () => {

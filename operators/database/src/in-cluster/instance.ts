@@ -2,6 +2,8 @@
 // whose every change wakes the controller that calls these.
 import { type Condition, conditionOf } from "trimtab";
 import { ordinalOf, type Pod, StatefulSet, whyNotRunning } from "trimtab/kinds";
+import { recoverFirst } from "../archive/recovery.ts";
+import type { FindImage } from "../backup/image.ts";
 import { Database } from "../database.ts";
 import { PORTS } from "../names.ts";
 import type { Ctx, Instance, Note, Run, Verdict } from "../provider.ts";
@@ -27,7 +29,7 @@ export async function observe(run: Run): Promise<Instance | undefined> {
   return set && instanceOf(run, set);
 }
 
-export async function ensure(run: Run, password: string): Promise<Instance> {
+export async function ensure(run: Run, password: string, findImage: FindImage): Promise<Instance> {
   const { database, ctx } = run;
   const { engine, version } = database.spec;
   const members = (await podsOf(database, ctx)).map((pod) => describe(pod, engine));
@@ -42,6 +44,8 @@ export async function ensure(run: Run, password: string): Promise<Instance> {
   if (awaited) return { pending: awaited, highlyAvailable: { holds: false, ...awaited } };
 
   const tls = await applyTls(run);
+  const recovering = await recoverFirst(run, findImage);
+  if (recovering) return recovering;
   await noteData(run);
   const replicas = Math.max(wantedPodsOf(database), await podsInUse(run));
   const set = await applyChildren(run, refused && data ? data : version, replicas, tls);

@@ -34,6 +34,10 @@ export function hostOf({ metadata }: Database): string {
   return `${metadata.name}.${metadata.namespace}.svc`;
 }
 
+export function firstClaimOf({ metadata }: Database): string {
+  return `data-${metadata.name}-0`;
+}
+
 export function serverConfigOf(database: Database): string {
   return `${database.metadata.name}-server`;
 }

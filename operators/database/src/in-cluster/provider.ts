@@ -1,3 +1,4 @@
+import { syncArchive } from "../archive/sync.ts";
 import { backUp, restore } from "../backup/dumps.ts";
 import type { FindImage } from "../backup/image.ts";
 import type { Provider } from "../provider.ts";
@@ -5,11 +6,12 @@ import { deleteServer } from "./delete.ts";
 import { ensure, observe } from "./instance.ts";
 
 export function inClusterProvider(findImage: FindImage): Provider {
+  const ensureServer: Provider["ensure"] = (run, password) => ensure(run, password, findImage);
   return {
     observe,
-    ensure,
-    backUp: (run, ready) => backUp(run, ready, findImage),
+    ensure: ensureServer,
+    backUp: (run, ready) => syncArchive(run, ready, findImage).then(() => backUp(run, ready, findImage)),
     restore: (run) => restore(run, findImage),
-    delete: (run) => deleteServer(run, ensure, findImage),
+    delete: (run) => deleteServer(run, ensureServer, findImage),
   };
 }

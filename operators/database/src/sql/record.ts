@@ -10,8 +10,8 @@ export interface Entries {
     readonly origin: "created" | "restoring" | "restored";
     readonly prepared: boolean;
   };
-  /** Written by the Job of a restore: what the backup could not give. */
-  backup: { readonly hasPrivileges: boolean; readonly brokenViews: readonly string[] };
+  /** Written by the Job of a restore: what the backup could not give, and the moment that an archive was replayed to. */
+  backup: { readonly hasPrivileges: boolean; readonly brokenViews: readonly string[]; readonly moment?: string };
   /** Written by the Job of a final backup, which shuts the users out. */
   closed: true;
   /** The operator has let admin users read every user's statements, for pg_stat_statements. */

@@ -16,15 +16,15 @@ export async function* summed(source: AsyncIterable<Buffer>, atEnd: (sum: Sum) =
   atEnd({ bytes, sha256: hash.digest("hex") });
 }
 
-/** Throws, in place of ending, unless the dump is the one expected. */
-export async function* checkedDump(store: Store, prefix: string, expected: Sum): AsyncGenerator<Buffer> {
-  yield* summed(await store.read(prefix + DUMP), ({ bytes, sha256 }) => {
+/** Throws, in place of ending, unless the file is the one expected. */
+export async function* checked(store: Pick<Store, "read">, key: string, expected: Sum): AsyncGenerator<Buffer> {
+  yield* summed(await store.read(key), ({ bytes, sha256 }) => {
     if (sha256 === expected.sha256) return;
     const how = bytes === expected.bytes ? "its checksum differs" : `it has ${bytes} bytes of ${expected.bytes}`;
-    throw new Error(`${prefix}${DUMP} is damaged: ${how}.`);
+    throw new Error(`${key} is damaged: ${how}.`);
   });
 }
 
 export async function verifyDump(store: Store, prefix: string, expected: Sum): Promise<void> {
-  for await (const _ of checkedDump(store, prefix, expected));
+  for await (const _ of checked(store, prefix + DUMP, expected));
 }

@@ -2,9 +2,9 @@ import { pipeline as chain, type Writable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { backupsAmong, MANIFEST, type Manifest, manifestSchema, newestUnder, parsePath } from "../layout.ts";
+import { backupsAmong, DUMP, MANIFEST, type Manifest, manifestSchema, newestUnder, parsePath } from "../layout.ts";
 import type { Load } from "../task.ts";
-import { checkedDump, verifyDump } from "./checksum.ts";
+import { checked, verifyDump } from "./checksum.ts";
 import { loadMysql, loadMysqlFormat1 } from "./mysql/load.ts";
 import { EngineFailed } from "./pipe.ts";
 import { loadPostgres, loadPostgresFormat1 } from "./postgres-load.ts";
@@ -27,7 +27,7 @@ export async function download(task: Load, pipe: Writable, store: Store): Promis
   // The engine container waits for this line before it connects.
   pipe.write("\n");
   // A failure reaches the reader through the last stream.
-  const read = (): AsyncIterable<Buffer> => chain(checkedDump(store, prefix, manifest), createGunzip(), () => {});
+  const read = (): AsyncIterable<Buffer> => chain(checked(store, prefix + DUMP, manifest), createGunzip(), () => {});
   await pipeline(sqlOf(read, manifest, task), pipe).catch((error) => {
     throw error.code === "EPIPE" ? new EngineFailed() : error;
   });

@@ -22,7 +22,8 @@ export class Store {
   readonly #s3: S3;
   readonly #bucket: string;
 
-  constructor(bucket: string, { accessKeyId, secretAccessKey, sessionToken, ca, endpoint, region }: Access) {
+  constructor(bucket: string, access: Access, silenceMs = 900_000) {
+    const { accessKeyId, secretAccessKey, sessionToken, ca, endpoint, region } = access;
     this.#bucket = bucket;
     this.#s3 = new S3({
       credentials: { accessKeyId, secretAccessKey, ...(sessionToken && { sessionToken }) },
@@ -34,7 +35,7 @@ export class Store {
       // The SDK would send such a request through an agent of its own, which does not know the private CA.
       expectContinueHeader: false,
       maxAttempts: 5,
-      requestHandler: { connectionTimeout: 10_000, socketTimeout: 900_000, httpsAgent: httpsAgent({ ca }) },
+      requestHandler: { connectionTimeout: 10_000, socketTimeout: silenceMs, httpsAgent: httpsAgent({ ca }) },
     });
     // A bucket with Object Lock refuses an object or a part without a checksum, and every store knows this one.
     this.#s3.middlewareStack.add(
@@ -59,7 +60,7 @@ export class Store {
   }
 
   /** If the body fails, no object appears. */
-  async write(Key: string, Body: Readable | string): Promise<void> {
+  async write(Key: string, Body: Readable | Buffer | string): Promise<void> {
     const params = { Bucket: this.#bucket, Key, Body };
     await new Upload({ client: this.#s3, params, partSize: PART_BYTES, queueSize: 1 }).done();
   }
@@ -69,9 +70,9 @@ export class Store {
   }
 
   /** The parts that a killed pod leaves are billed, and no listing of objects shows them. */
-  async abortUploads(Prefix: string): Promise<void> {
+  async abortUploads(Prefix: string, file: string): Promise<void> {
     const { Uploads = [] } = await this.#s3.listMultipartUploads({ Bucket: this.#bucket, Prefix });
-    for (const { Key, UploadId } of Uploads.filter(({ Key }) => Key?.startsWith(Prefix))) {
+    for (const { Key, UploadId } of Uploads.filter(({ Key }) => Key?.startsWith(Prefix) && Key.endsWith(`/${file}`))) {
       await this.#s3.abortMultipartUpload({ Bucket: this.#bucket, Key, UploadId });
     }
   }

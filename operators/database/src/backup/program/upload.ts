@@ -30,7 +30,7 @@ export async function upload(task: Dump, dump: AsyncIterable<Buffer>, store: Sto
       await store.remove(old.prefix + MANIFEST);
       await store.remove(old.prefix + DUMP);
     }
-    await store.abortUploads(folder);
+    await store.abortUploads(folder, DUMP);
     return "";
   } catch (error) {
     return describeFailure(error);
