@@ -88,6 +88,10 @@ test.for<[object, string]>([
   [{ backup: { interval: "30m" } }, "spec.backup.interval"],
   [{ backup: { retentionDays: 31 } }, "spec.backup.retentionDays"],
   [{ backup: { storagePath: "/backups" } }, "spec.backup.storagePath"],
+  [
+    { engine: "mysql", restoreFrom: { path: "s3://bucket", time: "2030-01-31T09:30:00Z" } },
+    "MySQL in the cluster has no",
+  ],
   [{ restoreFrom: {} }, "one of path, snapshot and database"],
   [{ restoreFrom: { snapshot: "a", time: "2030-01-31T09:30:00Z" } }, "not with snapshot"],
   [{ restoreFrom: { database: "a", time: "2030-01-31 09:30" } }, "restoreFrom.time"],

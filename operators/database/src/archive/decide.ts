@@ -1,6 +1,6 @@
 // The archiver's decisions, from the store's files and what the primary says of itself.
 import { BASE, BASE_DATA, CHAIN, type Chain, historyNameOf, originOf } from "./layout.ts";
-import { ancestorsIn, formatHistory, type Lineage } from "./timelines.ts";
+import { ancestorsIn, formatHistory, type Lineage, segmentStartOf } from "./timelines.ts";
 import { baseFor, firstSegmentOf, lastLineageOf, stretchesOf, windowsOf } from "./windows.ts";
 
 export interface Primary {
@@ -21,8 +21,8 @@ export function resumeOf(chain: Chain, { systemId, lineage, position }: Primary)
     return stored && formatHistory(stored) !== formatHistory(ancestorsIn(lineage, timeline));
   });
   if (theirs < ours || isReused) return WENT_BACK;
-  // A chain may have begun in the very segment in which its timeline ended.
-  const first = stretchesOf(chain)[0]?.start ?? position - (position % chain.segmentBytes);
+  // A chain may have begun in the segment in which its timeline ended, or past it.
+  const first = Math.min(stretchesOf(chain)[0]?.start ?? position, segmentStartOf(position, chain.segmentBytes));
   const end = stretchesOf(chain, lineage).at(-1)?.end ?? first;
   return end <= position ? end : WENT_BACK;
 }

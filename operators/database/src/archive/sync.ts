@@ -15,6 +15,8 @@ import { ANNOUNCED, REPORT_PORT, type Report, reportSchema, WAL_ARCHIVED, window
 import { wantsArchive } from "./wanted.ts";
 
 const STARTING = { reason: "Starting", message: "The archiver is starting." };
+/** It lasts as long as the servers do, also while a deletion waits. */
+const OPTIONS = { lifetime: "cleanup", adopt: "orphans" } as const;
 /** Reasons that are no cause for a warning. */
 const EXPECTED = [STARTING.reason, "NoBaseBackupYet"];
 
@@ -53,7 +55,7 @@ async function applyArchiver(run: Run, isDue: boolean, findImage: FindImage): Pr
   const admin = await ctx.get(Secret, adminSecretOf(database));
   const secrets = `${secret.metadata.resourceVersion}/${admin?.metadata.resourceVersion}`;
   const [access, ids] = [await serverAccessOf(run), await idsForNewPods(run)];
-  await ctx.apply(Deployment, deploymentOf(database, { image, secret, access, ids, secrets }));
+  await ctx.apply(Deployment, deploymentOf(database, { image, secret, access, ids, secrets }), OPTIONS);
   return undefined;
 }
 

@@ -36,7 +36,11 @@ export function stretchesOf(chain: Chain, lineage = lastLineageOf(chain)): Stret
     else if (start % segmentBytes === 0) spans.push({ start, end });
   }
   return spans.map(({ start, end }) => {
-    const within = pieces.filter((piece) => piece.start >= start && piece.end <= end && isOn(lineage, piece));
+    // A piece may reach past a fork. The commit that gave it its time does not, as that had waited for a standby.
+    const within = pieces.filter((piece) => {
+      const fork = lineage.find(({ timeline }) => timeline === piece.timeline);
+      return fork && piece.start >= start && Math.min(piece.end, fork.end) <= end;
+    });
     return {
       chain,
       lineage,

@@ -60,7 +60,7 @@ try {
   };
   if (task.do === "recover") end(0, await recover(task, new Store(bucket, access), setting("VOLUME")));
   if (task.do === "archive") {
-    await runArchiver(task, new Store(bucket, access, 30_000));
+    await runArchiver(task, new Store(bucket, access, 60_000));
     end(0, "Stopped.");
   }
   // Before anything can fail, or the engine container would wait for ever.

@@ -11,6 +11,8 @@ const MOST_PIECES = 30;
 
 /** The start of a segment, as far as it has been received. */
 export interface Segment {
+  /** The prefix of its chain. */
+  readonly chain: string;
   readonly timeline: number;
   readonly start: number;
   readonly bytes: Buffer;
@@ -55,9 +57,11 @@ export class Archive {
   }
 
   /** Stores what `segment` holds from the position `from` on. */
-  addWal(lineage: Lineage, { timeline, start, bytes }: Segment, from: number, time?: number): Promise<void> {
+  addWal(lineage: Lineage, segment: Segment, from: number, time?: number): Promise<void> {
     return this.#inTurn(async () => {
       const { chain, store } = this;
+      const { timeline, start, bytes } = segment;
+      if (chain?.prefix !== segment.chain) throw new Error("Something else has changed the archive.");
       const histories = new Map(chain.histories);
       if (timeline > 1 && !histories.has(timeline)) {
         const ancestors = ancestorsIn(lineage, timeline);
@@ -68,10 +72,12 @@ export class Archive {
       const earlier = chain.pieces.filter(
         (each) => each.timeline === timeline && each.start >= start && each.end <= end,
       );
-      const merged = bytes.length === chain.segmentBytes || earlier.length >= MOST_PIECES ? earlier : [];
+      const hasHole = earlier.reduce((sum, each) => sum + each.end - each.start, start) !== from;
+      const isWhole = hasHole || bytes.length === chain.segmentBytes || earlier.length >= MOST_PIECES;
+      const merged = isWhole ? earlier : [];
       const piece = layout.pieceIn(chain, {
         timeline,
-        start: merged.length > 0 ? start : from,
+        start: isWhole ? start : from,
         end,
         time: Math.max(time ?? 0, ...merged.map((each) => each.time ?? 0)) || undefined,
       });

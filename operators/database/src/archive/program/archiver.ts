@@ -17,7 +17,7 @@ import { follow } from "./follow.ts";
 import { ServerFailure } from "./server.ts";
 
 /** How often the store is listed, which also shows files that something else has removed. */
-const TIDY_EVERY_MARKS = 360;
+const TIDY_EVERY_MARKS = 60;
 const LAST_BASE_RETRY_MS = 1_800_000;
 
 /** Resolves after SIGTERM, once the commits until then are stored. */

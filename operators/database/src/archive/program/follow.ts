@@ -98,12 +98,13 @@ async function copyTimeline(
   from: number,
 ): Promise<number> {
   const { lineage, segmentBytes } = source;
+  const { chain } = archive;
   const { timeline, end: last } = ownerOf(lineage, from, segmentBytes);
   const fork = ancestorsIn(lineage, timeline).at(-1)?.end ?? 0;
   let start = segmentStartOf(from, segmentBytes);
   // What is stored of this segment comes again, and shows whether the server still has the same past.
   let known =
-    from === start ? undefined : await readSegment(archive.store, archive.chain, timeline, start).catch(breakIfDamaged);
+    from === start ? undefined : await readSegment(archive.store, chain, timeline, start).catch(breakIfDamaged);
 
   using client = await connect("wal");
   const found = await ask(client, "IDENTIFY_SYSTEM");
@@ -123,7 +124,7 @@ async function copyTimeline(
     if (end > position && (isFull || ((reached || failure) && end >= fork))) {
       const bytes = segment.subarray(0, filled);
       if (known && !known.subarray(0, from - start).equals(bytes.subarray(0, from - start))) throw new Break(WENT_BACK);
-      await archive.addWal(lineage, { timeline, start, bytes }, position, reached?.time);
+      await archive.addWal(lineage, { chain: chain.prefix, timeline, start, bytes }, position, reached?.time);
       [known, position, marks.stored] = [undefined, end, end];
       marks.pending = marks.pending.filter((each) => !reached || each.asOf > reached.asOf);
       if (reached) stored(reached.asOf);
