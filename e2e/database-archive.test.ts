@@ -163,6 +163,9 @@ test.skipIf(leftToAllChecks("an archive's gaps and retention"))(
     expect(await store.paths(path)).toEqual(expect.arrayContaining(strangers));
     for (const file of strangers) await store.remove(file);
 
+    // A server that shuts down waits for those who stream from it, and a switchover with it.
+    await server.sh(`${UNPRIVILEGED} pg_ctl stop -D data --mode=fast --timeout=20`);
+
     // Other data under the same folder, as after a forced empty start.
     await using other = await loopback.start("postgres", "app", (folder) =>
       loopback.sh(folder, `echo secret > file; ${UNPRIVILEGED} initdb -U trimtab_admin --pwfile=file --no-sync data`),

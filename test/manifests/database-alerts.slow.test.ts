@@ -30,6 +30,8 @@ const HEALTHY: Series = {
   last_failover_timestamp_seconds: -DAY,
   last_backup_timestamp_seconds: -DAY,
   backup_interval_seconds: DAY,
+  last_archived_wal_timestamp_seconds: "-120+60x60",
+  wal_archive_wanted: 1,
   certificate_expiry_timestamp_seconds: 30 * DAY,
 };
 const neverBackedUp = { last_backup_timestamp_seconds: undefined };
@@ -52,6 +54,9 @@ const CASES: [string, Series, Record<number, string[]>][] = [
   ["there never was one", neverBackedUp, { 20: ["DatabaseBackupLate"] }],
   ["the first is still to come", { ...neverBackedUp, created_timestamp_seconds: -HOUR }, { 20: [] }],
   ["none is asked for", { ...neverBackedUp, backup_interval_seconds: undefined }, { 20: [] }],
+  ["WAL is no longer archived", { last_archived_wal_timestamp_seconds: 0 }, { 9: [], 12: ["DatabaseWalArchiveLate"] }],
+  ["it never was", { last_archived_wal_timestamp_seconds: undefined, created_timestamp_seconds: 0 }, { 38: [], 42: ["DatabaseWalArchiveLate"] }],
+  ["nor is meant to be", { last_archived_wal_timestamp_seconds: undefined, wal_archive_wanted: undefined }, { 20: [] }],
   ["a certificate is not renewed", { certificate_expiry_timestamp_seconds: 6 * DAY }, { 16: ["DatabaseCertificateExpiring"] }],
 ];
 

@@ -78,10 +78,13 @@ async function createClaim({ database, ctx }: Run): Promise<void> {
 }
 
 async function fill(run: Run, findImage: FindImage): Promise<Instance | undefined> {
-  // The first size may have been too small.
+  // The first size may have been too small, so a new one is also a reason to try again at once.
   const tooSmall = await growClaims(run);
   if (tooSmall) return waiting(run, tooSmall, true);
-  const outcome = await complete(run, "restore", () => restoreOrder(run, findImage, "recover"));
+  const outcome = await complete(run, "restore", async () => ({
+    ...(await restoreOrder(run, findImage, "recover")),
+    request: `${run.database.spec.storageGB}Gi`,
+  }));
   if ("reason" in outcome) {
     const reason = REFUSALS.find((each) => outcome.message.startsWith(`${each}: `));
     return reason

@@ -103,6 +103,14 @@ export const ALERTS: readonly AlertRule[] = [
     "Its condition BackedUp says why.",
   ),
   rule(
+    "DatabaseWalArchiveLate",
+    "warning",
+    "5m",
+    `time() - (${of("database_last_archived_wal_timestamp_seconds")} or ${CREATED} + 1800) > 300 and ${of("database_wal_archive_wanted")}`,
+    "has commits of over five minutes ago that could not be restored.",
+    "They would be lost with its volumes. Its condition WalArchived says why.",
+  ),
+  rule(
     "DatabaseCertificateExpiring",
     "warning",
     "15m",

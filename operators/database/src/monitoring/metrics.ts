@@ -1,5 +1,6 @@
 // A Database's metrics. They come from what the two controllers observe anyway, so a scrape asks no server.
 import type { Metrics, Observations, ObservedGauge } from "trimtab";
+import { wantsArchive } from "../archive/wanted.ts";
 import type { Database } from "../database.ts";
 import { capacityOf } from "../in-cluster/disk.ts";
 import { bytesBehind } from "../in-cluster/readers.ts";
@@ -109,6 +110,14 @@ export const DATABASE_GAUGES: Readonly<Record<string, ObservedGauge<DatabaseFact
       const { enabled, storagePath } = database.spec.backup;
       return enabled && (storagePath || status.provider === "aws-rds") ? backupIntervalOf(database) / 1000 : undefined;
     },
+  },
+  database_last_archived_wal_timestamp_seconds: {
+    help: "The last moment that a point-in-time restore can reach.",
+    value: ({ status }) => secondsOf(status.recoveryWindow?.to),
+  },
+  database_wal_archive_wanted: {
+    help: "1 if the operator is to archive its WAL.",
+    value: ({ database, status }) => (status.provider === "in-cluster" && wantsArchive(database.spec) ? 1 : undefined),
   },
   database_certificate_expiry_timestamp_seconds: {
     help: "When the servers' certificate expires.",
