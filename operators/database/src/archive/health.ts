@@ -18,7 +18,7 @@ export interface Health {
 }
 
 const OUTLOOK =
-  "The server keeps WAL for the archive in up to an eighth of its volume. Beyond that it drops WAL, and the window starts again.";
+  "The server keeps WAL for the archive in up to an eighth of its volume, or 32 GiB. Beyond that it drops WAL, and the window starts again.";
 
 export function verdictOf({ lagMs, hasStored, trouble, hasBase, gap, ...failures }: Health): Verdict {
   const failing = (reason: string, message: string): Verdict => ({ holds: false, reason, message });

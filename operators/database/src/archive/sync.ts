@@ -14,6 +14,9 @@ import { archivePathOf, archiverLabelsOf, archiverOf, deploymentOf } from "./dep
 import { ANNOUNCED, REPORT_PORT, type Report, reportSchema, WAL_ARCHIVED, windowToStore } from "./report.ts";
 import { wantsArchive } from "./wanted.ts";
 
+/** Why there is no report. */
+type Silence = Note & { readonly path?: undefined };
+
 const STARTING = { reason: "Starting", message: "The archiver is starting." };
 /** It lasts as long as the servers do, also while a deletion waits. */
 const OPTIONS = { lifetime: "cleanup", adopt: "orphans" } as const;
@@ -34,8 +37,8 @@ export async function syncArchive(run: Run, ready: boolean, findImage: FindImage
   const obstacle = await applyArchiver(run, ready || current !== undefined, findImage);
   if (ctx.plan) return ctx.plan.leaveOut("What the archiver reports: the recovery window.");
   // One that has lost its Secret goes on with the keys that it has, and its window with it.
-  const heard: Report | Note = current ? await hear(run, current, path) : STARTING;
-  if ("holds" in heard) noteWindow(run, heard);
+  const heard: Report | Silence = current ? await hear(run, current, path) : STARTING;
+  if (heard.path !== undefined) noteWindow(run, heard);
   const verdict: Verdict = obstacle ? { holds: false, ...obstacle } : { holds: false, ...heard };
   ctx.condition(WAL_ARCHIVED, verdict.holds, verdict.reason, verdict.message);
   const before = conditionOf(database, WAL_ARCHIVED)?.reason;
@@ -59,7 +62,7 @@ async function applyArchiver(run: Run, isDue: boolean, findImage: FindImage): Pr
   return undefined;
 }
 
-async function hear(run: Run, deployment: Deployment, path: string): Promise<Report | Note> {
+async function hear(run: Run, deployment: Deployment, path: string): Promise<Report | Silence> {
   const { database, ctx } = run;
   const pods = await ctx.list(Pod, { labels: archiverLabelsOf(database) });
   const pod = pods.find(({ metadata, status }) => !metadata.deletionTimestamp && status?.phase !== "Failed");
