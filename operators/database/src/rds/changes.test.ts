@@ -24,6 +24,12 @@ test.for([
     instance({ AllocatedStorage: 50 }),
     [{ AllocatedStorage: 55, ...now }],
   ],
+  [
+    "large storage gets its baseline speed, keeps a higher one, and stops at RDS's maximum",
+    database({ storageGB: 65_000 }),
+    instance({ AllocatedStorage: 60_000, StorageType: "gp3", Iops: 20_000 }),
+    [{ AllocatedStorage: 65_536, Iops: 20_000, StorageThroughput: 500, ...now }],
+  ],
   ["more storage than asked for stays", database(), instance({ AllocatedStorage: 500 }), []],
   [
     "pending storage is not asked for again",

@@ -51,7 +51,7 @@ export function changesFor(spec: Spec, instance: DBInstance, password?: MasterPa
     instance.PubliclyAccessible && { name: "public access", modify: { PubliclyAccessible: false } },
     tagCopyingChange(instance),
     groupTagChange(instance),
-    storage < storageOf(spec) && now("storage", { AllocatedStorage: grown }),
+    storage < storageOf(spec) && now("storage", { AllocatedStorage: grown, ...speedOf(next, grown) }),
     days < spec.backup.retentionDays && now("retention", { BackupRetentionPeriod: spec.backup.retentionDays }),
     group && group !== groupOf(instance) && now("parameter group", { DBParameterGroupName: group }),
     enrolled !== undefined &&
@@ -63,6 +63,12 @@ export function changesFor(spec: Spec, instance: DBInstance, password?: MasterPa
     isMinorUpgrade(spec, next.EngineVersion) && now("version", { EngineVersion: spec.version }),
   ];
   return changes.filter((change) => typeof change === "object");
+}
+
+/** From 400 GiB on, gp3 has a higher baseline and refuses less. Below that, it refuses to be told any. */
+function speedOf({ StorageType, Iops = 0, StorageThroughput = 0 }: DBInstance, storage: number): Change["modify"] {
+  if (StorageType !== "gp3" || storage < 400) return undefined;
+  return { Iops: Math.max(Iops, 12_000), StorageThroughput: Math.max(StorageThroughput, 500) };
 }
 
 export function isAllowedNow({ name }: Change, instance: DBInstance): boolean {

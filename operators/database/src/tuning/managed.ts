@@ -13,7 +13,7 @@ const POSTGRES = {
     logging_collector log_destination (session|local)_preload_libraries jit_provider extension_destdir`,
   "the operator's own": `trimtab[.].* cluster_name superuser_reserved_connections reserved_connections huge_page.*
     .*shared_memory_type client_encoding lc_messages transaction_(isolation|read_only|deferrable)
-    session_replication_role default_table_access_method lo_compat_privileges`,
+    session_replication_role default_table_access_method lo_compat_privileges track_activities`,
   "for PostgreSQL's developers":
     "allow_(system|in_place)_.* (pre|post)_auth_delay debug_.* trace_.* jit_dump_bitcode send_abort_.*",
 };
@@ -30,7 +30,8 @@ const MYSQL = {
     log_(error|error_services|raw|tc|isam) allow_suspicious_udfs chroot user daemonize (no_)?defaults.* print_defaults
     persist.* help verbose version validate_config upgrade`,
   "the operator's own": `(super_|innodb_|transaction_)?read_only offline_mode completion_type max_user_connections
-    lower_case_table_names innodb_(page_size|dedicated_server) large_pages memlock ansi`,
+    lower_case_table_names innodb_(page_size|dedicated_server) large_pages memlock ansi thread_handling
+    show_gipk_.* character_set_client_handshake`,
 };
 
 function anyOf(...lists: string[]): string {

@@ -23,7 +23,7 @@ const MB = 2 ** 20;
 /** Below these, the operator's own sessions, the standbys or a restore would fail. */
 const LEAST: Readonly<Record<Engine, Record<string, number>>> = {
   postgres: { max_connections: 20, max_wal_senders: 10 },
-  mysql: { max_connections: 20, max_allowed_packet: 64 * MB },
+  mysql: { max_connections: 20, max_allowed_packet: 64 * MB, max_prepared_stmt_count: 100 },
 };
 /** The bytes that a number without a unit counts, where that is not one. */
 const UNITS: Readonly<Record<string, number>> = {

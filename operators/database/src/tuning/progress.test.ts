@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseTuning, verdictOn, withRestarts } from "./progress.ts";
 import { untuned } from "./report.ts";
@@ -21,6 +22,31 @@ test.for<[string, string[], string]>([
 ])("who restarts: %s", ([, reports, names]) => {
   const outdated = withRestarts(podsOf(reports), "db-0").filter((pod) => pod.outdated);
   expect(outdated.map(({ name }) => name).join(" ")).toBe(names);
+});
+
+test("in whatever order the pods hear of a change, the primary changes once", () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom("hear", "confirm", "supervise"), fc.nat(2)), { maxLength: 40 });
+  fc.assert(
+    fc.property(steps, (shuffled) => {
+      const reports = ["a a done", "a a done", "a a done"];
+      let [primary, changes] = [0, 0];
+      const toTheEnd = [0, 1, 2, 0, 1, 2].flatMap((n) =>
+        ["hear", "confirm", "supervise"].map((step) => [step, n] as const),
+      );
+      for (const [step, n] of [...shuffled, ...toTheEnd]) {
+        if (step === "hear" && reports[n] === "a a done") reports[n] = "b b applying";
+        if (step === "confirm" && reports[n] === "b b applying") reports[n] = "b b restart";
+        if (step !== "supervise") continue;
+        // As maintain.ts does: standbys first.
+        const due = withRestarts(podsOf(reports), `db-${primary}`).flatMap((pod, at) => (pod.outdated ? at : []));
+        const next = due.find((at) => at !== primary) ?? due[0];
+        if (next !== undefined) reports[next] = "b b done";
+        if (next === primary) [primary, changes] = [(primary + 1 + (n % 2)) % 3, changes + 1];
+      }
+      expect([verdictOn({ id: "b", file: "" }, podsOf(reports))?.holds, changes]).toEqual([true, 1]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });
 
 test.for<[string, string[], RegExp]>([

@@ -15,7 +15,6 @@ export const POSTGRES_ADMIN_SETTINGS: Readonly<Record<string, string>> = {
   exit_on_error: "off",
   temp_file_limit: "-1",
   datestyle: "ISO",
-  timezone: "UTC",
   log_statement: "none",
   log_duration: "off",
   log_min_messages: "warning",
@@ -40,7 +39,8 @@ export const MYSQL_SESSION =
 /** For what makes accounts or loads a dump in the cluster. MySQL skips a comment that names a later version. */
 export const MYSQL_ROOT_SESSION =
   `SET ${MYSQL_SESSION}, sql_mode = 'STRICT_ALL_TABLES', lock_wait_timeout = 31536000, sql_log_off = 1, ` +
-  "long_query_time = 31536000, min_examined_row_limit = 4294967295, sql_require_primary_key = 0 " +
+  "long_query_time = 31536000, min_examined_row_limit = 4294967295, sql_require_primary_key = 0, " +
+  "explicit_defaults_for_timestamp = 1 " +
   "/*!80030 , sql_generate_invisible_primary_key = 0 */";
 
 /** A migration takes as long as it takes. Whatever shapes its result, such as search_path or sql_mode, applies to it. */
