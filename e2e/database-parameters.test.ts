@@ -1,11 +1,16 @@
 // What a pod does with spec.parameters, with no operator. Its script runs as a process, so these tests need no node.
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { syncContents } from "../operators/database/src/contents.ts";
+import { ADMIN_USER } from "../operators/database/src/names.ts";
 import { parameterSetOf } from "../operators/database/src/tuning/parameters.ts";
 import { freePort } from "../src/testing/control-plane/ports.ts";
 import { type TetheredFolder, tetheredFolder } from "../src/testing/control-plane/tether.ts";
 import { leftToAllChecks } from "../test/support/all-checks.ts";
-import { PASSWORD } from "./support/database/loopback.ts";
+import { VERSIONS } from "./support/database/images.ts";
+import { startLockedStore } from "./support/database/locked-store.ts";
+import { loopbackIn, PASSWORD } from "./support/database/loopback.ts";
 import { type PodProcess, startPodProcess } from "./support/database/pod-process.ts";
 
 let scratch: TetheredFolder;
@@ -26,17 +31,18 @@ async function refuses(pod: PodProcess, parameters: Parameters, complaint: RegEx
   await pod.reports({ asked: idOf(pod), chosen, progress: "done", complaint: expect.stringMatching(complaint) });
 }
 
-/** One reconcile of what is inside the server, with a user and a migration. */
-async function reconcile(pod: PodProcess, port: number, migration: string) {
+/** One reconcile of what is inside the server, with a user and a migration. `restore` fills a new database. */
+async function reconcile(pod: PodProcess, port: number, migration: string, restore?: () => Promise<void>) {
   const ignore = () => {};
   const ctx = {
     ...{ status: {}, signal: new AbortController().signal, get: async () => ({ data: { "1_first.sql": migration } }) },
     ...{ condition: ignore, removeCondition: ignore, event: ignore, requeueAfter: ignore },
   };
-  const spec = { ...pod.spec(), databaseName: "app", migrations: "schema" };
+  const spec = { ...pod.spec(), databaseName: "app", migrations: "schema", restoreFrom: restore && {} };
   const outcome = await syncContents(
     { database: { metadata: { name: "db" }, spec }, ctx } as never,
     {
+      provider: { restore },
       instance: { route: async () => ({ host: pod.address, port }) },
       password: PASSWORD,
       users: { accounts: [{ username: "app", role: "admin", password: "hush-hush" }] },
@@ -51,14 +57,14 @@ const shown = (...names: string[]) => `SELECT ${names.map((name) => `current_set
 test("one PostgreSQL takes good parameters, and outlives bad ones and a restart with them", async () => {
   const port = await freePort();
   const hostile = {
-    ...{ statement_timeout: 100, default_transaction_read_only: "on", standard_conforming_strings: "off" },
+    ...{ statement_timeout: 1000, default_transaction_read_only: "on", standard_conforming_strings: "off" },
     ...{ log_statement: "all", log_min_duration_statement: 0, "pg_stat_statements.track": "all" },
   };
   const spec = { engine: "postgres" as const, parameters: hostile, extensions: ["pg_stat_statements"] };
   await using pod = await startPodProcess(scratch.path, spec, port);
   await pod.order({ verb: "init", timeline: 1, mode: "alone" });
   await comesTo(pod, "done");
-  await reconcile(pod, port, "SELECT pg_sleep(0.3); CREATE TABLE notes (n int)");
+  await reconcile(pod, port, "SELECT pg_sleep(1.2); CREATE TABLE notes (n int)");
   expect(pod.log()).toContain("CREATE TABLE notes");
   expect(pod.log()).not.toMatch(new RegExp(`hush-hush|${PASSWORD}|${Buffer.from(PASSWORD).toString("hex")}`));
   await pod.sql("CREATE EXTENSION pg_stat_statements");
@@ -173,5 +179,68 @@ test.skipIf(leftToAllChecks("MySQL's parameters, case by case"))(
     await pod.replace();
     await comesTo(pod, "done");
     expect(await pod.sql("SELECT @@time_zone, @@innodb_read_io_threads")).toBe("+01:00\t2");
+  },
+);
+
+const HARD_ON_BACKUPS = {
+  postgres: {
+    parameters: {
+      ...{
+        statement_timeout: 200,
+        idle_session_timeout: 500,
+        idle_in_transaction_session_timeout: 1,
+        search_path: "none",
+      },
+      ...{
+        default_transaction_read_only: "on",
+        standard_conforming_strings: "off",
+        temp_file_limit: 0,
+        array_nulls: "off",
+      },
+    },
+    migration: "CREATE TABLE public.notes AS SELECT n FROM generate_series(1, 1000) n",
+  },
+  mysql: {
+    parameters: {
+      ...{
+        autocommit: 0,
+        sql_mode: "ANSI,NO_BACKSLASH_ESCAPES",
+        max_execution_time: 1,
+        max_join_size: 1,
+        wait_timeout: 1,
+      },
+      sql_generate_invisible_primary_key: "ON",
+    },
+    migration: `CREATE TABLE notes (n int);
+      INSERT INTO notes WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 1000) SELECT n FROM r`,
+  },
+};
+
+test.skipIf(leftToAllChecks("backups under hostile parameters")).for(["postgres", "mysql"] as const)(
+  "%s is backed up and restored under parameters that would break an ordinary session",
+  { timeout: 300_000 },
+  async (engine, { onTestFinished }) => {
+    const { parameters, migration } = HARD_ON_BACKUPS[engine];
+    const store = await startLockedStore(await mkdtemp(join(scratch.path, "store-")));
+    onTestFinished(() => store.stop());
+    const { runJob } = loopbackIn(scratch.path, store.variables);
+    const task = { engine, version: VERSIONS[engine], databaseName: "app", path: store.pathOf(engine) };
+    for (const isCopy of [false, true]) {
+      const port = await freePort();
+      await using pod = await startPodProcess(scratch.path, { engine, parameters }, port);
+      await pod.order({ verb: "init", timeline: 1, mode: "alone" });
+      await comesTo(pod, "done");
+      const env = {
+        ...{ PGHOST: pod.address, PGPORT: port, PGUSER: ADMIN_USER, PGPASSWORD: PASSWORD },
+        ...{ DB_HOST: pod.address, DB_PORT: port, DB_NAME: "app", DB_PASSWORD: PASSWORD },
+      };
+      const restore = async () => void (await runJob({ ...task, do: "restore" }, env));
+      // In the copy, the ledger must keep it from running.
+      await reconcile(pod, port, migration, isCopy ? restore : undefined);
+      if (!isCopy) await runJob({ ...task, do: "backup", time: "", retentionDays: 7 }, env);
+      const settings =
+        engine === "mysql" ? "SET sql_big_selects = 1, max_execution_time = 0" : "SET search_path = public";
+      expect(await pod.sql(`${settings}; SELECT sum(n) FROM notes`, "app")).toBe("500500");
+    }
   },
 );

@@ -56,10 +56,10 @@ export async function startPodProcess(scratch: string, first: Spec, port: number
     });
   const client =
     engine === "postgres"
-      ? `psql -XAtq -v ON_ERROR_STOP=1 -h ${folders.RUN} -p ${port} -U ${ADMIN_USER} -d postgres -c`
+      ? `psql -XAtq -v ON_ERROR_STOP=1 -h ${folders.RUN} -p ${port} -U ${ADMIN_USER} -c`
       : `mysql --no-defaults --socket=${folders.RUN}/mysql.sock --user=${ADMIN_USER} -rBNe`;
-  const sql = async (text: string) =>
-    (await run("env", [...client.split(" "), text], { env: { PATH, MYSQL_PWD: PASSWORD } })).trim();
+  const sql = async (text: string, database: string = engine) =>
+    (await run("env", [...client.split(" "), text, database], { env: { PATH, MYSQL_PWD: PASSWORD } })).trim();
 
   await start();
   return {
