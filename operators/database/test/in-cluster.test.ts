@@ -78,7 +78,7 @@ test.concurrent("pods keep apart by node and zone, also beside an affinity for n
 test.concurrent("a Database goes without its read Service while another has the name, and then gets it", async () => {
   await using db = await scene({ engine: "postgres", version: "16.4", highAvailability: false });
   const readHostOf = async (name: string) => {
-    const secret = await eventually(() => db.client.get(Secret, `${name}-connection`));
+    const secret = await eventually(async () => (await db.client.get(Secret, `${name}-connection`)) ?? false);
     return secretValue(secret, "readHost");
   };
   expect(await readHostOf("db")).toMatch(/^db-read\./);
