@@ -24,7 +24,7 @@ export async function startPodProcess(scratch: string, first: Spec, port: number
   const root = await mkdtemp(join(scratch, "pod-"));
   const folders = { VOLUME: join(root, "volume"), CONFIG: join(root, "config"), RUN: join(root, "run") };
   for (const folder of Object.values(folders)) await mkdir(folder);
-  let spec = { instanceSize: "small", storageGB: 1, ...first } as Database["spec"];
+  let spec = { instanceSize: "small", storageGB: 1, backup: { enabled: false }, ...first } as Database["spec"];
   let child: ChildProcess;
   let log = "";
   let orders = 0;
