@@ -35,12 +35,14 @@ class Break extends Error {}
 export async function follow(following: Following): Promise<never> {
   const { archive } = following;
   using sql = await connect("sql");
-  let source = await takeOver(sql);
-  const { systemId, major, segmentBytes } = source;
+  // Before the store is asked, so that the slot keeps WAL while that fails.
+  const { systemId, major, segmentBytes } = await takeOver(sql);
   const begin = (cause?: string): Promise<void> => archive.begin({ format: 1, systemId, major, segmentBytes, cause });
   await archive.refresh();
   if (archive.chains?.length === 0) await begin();
   for (;;) {
+    // After the listing, or what another archiver has just stored would seem to be ahead of the server.
+    const source = await takeOver(sql);
     try {
       const resume = resumeOf(archive.chain, source);
       if (typeof resume === "string") throw new Break(resume);
@@ -49,7 +51,6 @@ export async function follow(following: Following): Promise<never> {
     } catch (error) {
       if (!(error instanceof Break)) throw error;
       await begin(error.message);
-      source = await takeOver(sql);
     }
   }
 }
@@ -92,7 +93,7 @@ class Marks implements AsyncDisposable {
 
 /** Resolves with the position at which the next timeline takes over. */
 async function copyTimeline(
-  { archive, stored }: Following,
+  { archive, stored, hurry }: Following,
   source: Source,
   marks: Marks,
   from: number,
@@ -128,7 +129,10 @@ async function copyTimeline(
       [known, position, marks.stored] = [undefined, end, end];
       marks.pending = marks.pending.filter((each) => !reached || each.asOf > reached.asOf);
       if (reached) stored(reached.asOf);
-      if (isFull) [start, filled] = [end, 0];
+      if (!isFull) continue;
+      [start, filled] = [end, 0];
+      // The slot moves with each mark, and under load it would reach its limit between two.
+      hurry.ring();
     } else if (stream.failure?.code === WAL_REMOVED) {
       throw new Break("The server had to drop WAL before it was stored.");
     } else if (failure) throw failure;

@@ -79,15 +79,7 @@ export async function takeOver(client: pg.Client): Promise<Source> {
   const earlier = "pg_stat_activity WHERE application_name = $1 AND usename = current_user AND pid <> pg_backend_pid()";
   await ask(client, `SELECT pg_terminate_backend(pid) FROM ${earlier}`, NAMES.sql);
   const { position } = await mark(client);
-  const slot = `pg_replication_slots WHERE slot_name = '${ARCHIVE_SLOT}'`;
-  await ask(
-    client,
-    `SELECT pg_drop_replication_slot(slot_name) FROM ${slot} AND coalesce(wal_status, 'lost') = 'lost'`,
-  );
-  await ask(
-    client,
-    `SELECT pg_create_physical_replication_slot('${ARCHIVE_SLOT}', true) WHERE NOT EXISTS (SELECT FROM ${slot})`,
-  );
+  await renewSlot(client);
   const facts = await ask(
     client,
     `SELECT system_identifier, bytes_per_wal_segment, pg_walfile_name(pg_current_wal_lsn()) AS file,
@@ -105,10 +97,28 @@ export async function takeOver(client: pg.Client): Promise<Source> {
   };
 }
 
+/** One that has passed its limit keeps nothing any more. */
+async function renewSlot(client: pg.Client): Promise<void> {
+  const slot = `pg_replication_slots WHERE slot_name = '${ARCHIVE_SLOT}'`;
+  await ask(
+    client,
+    `SELECT pg_drop_replication_slot(slot_name) FROM ${slot} AND coalesce(wal_status, 'lost') = 'lost'`,
+  );
+  await ask(
+    client,
+    `SELECT pg_create_physical_replication_slot('${ARCHIVE_SLOT}', true) WHERE NOT EXISTS (SELECT FROM ${slot})`,
+  );
+}
+
 /** Lets the server drop the WAL before this position. The stream itself holds no slot: see `WalStream`. */
 export async function release(client: pg.Client, position: number): Promise<void> {
   const behind = `pg_replication_slots WHERE slot_name = '${ARCHIVE_SLOT}' AND restart_lsn < $1 AND wal_status <> 'lost'`;
-  await ask(client, `SELECT pg_replication_slot_advance(slot_name, $1) FROM ${behind}`, formatPosition(position));
+  const { moved } = await ask(
+    client,
+    `SELECT pg_replication_slot_advance(slot_name, $1) AS moved FROM ${behind}`,
+    formatPosition(position),
+  );
+  if (!moved) await renewSlot(client);
 }
 
 interface Listener {
