@@ -85,6 +85,12 @@ export default {
       checks: ["history"],
       reason: "A claim template cannot be changed. An invariant checks the claims.",
     },
+    {
+      kind: "Secret",
+      name: "cache-tls-ca",
+      checks: ["drift"],
+      reason: "Its successor is served only when clients have had three minutes to read it.",
+    },
     { field: "spec.persistence.capacity", checks: ["effect"], reason: "Only the claims grow, as an invariant checks." },
     { field: "spec.persistence.whenDeleted", checks: ["effect"], reason: "It matters only in a deletion." },
     { field: "spec.failoverAfterSeconds", checks: ["effect"], reason: "It matters only when the master is silent." },
