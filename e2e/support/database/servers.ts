@@ -11,7 +11,7 @@ export const PODS = ["db-0", "db-1", "db-2"];
 export const USERS = [{ username: "app", role: "admin" as const, passwordSecret: "app" }];
 /** Counts the standbys that stream over TLS. */
 export const ENCRYPTED_STANDBYS =
-  "SELECT count(*) FROM pg_stat_replication JOIN pg_stat_ssl USING (pid) WHERE ssl AND state = 'streaming'";
+  "SELECT count(*) FROM pg_stat_replication JOIN pg_stat_ssl USING (pid) WHERE ssl AND state = 'streaming' AND sync_priority > 0";
 const WRITER = "e2e/postgres-writer:1";
 
 export type Servers = ReturnType<typeof serversOf>;
