@@ -10,6 +10,8 @@ type Truth = boolean | undefined;
 interface Schemas {
   readonly before: CrdSchema;
   readonly after: CrdSchema;
+  /** Paths such as `self.a` that can be taken to be there, as the rule holds anyway where they are not. */
+  readonly present?: readonly string[];
 }
 
 const SELECTION = /\b(?:self|oldSelf)((?:\.\w+)+)/g;
@@ -41,12 +43,13 @@ function holds(rule: string, schemas: Schemas): boolean {
 }
 
 function evaluate(tokens: readonly string[], schemas: Schemas): Truth {
-  const operands = (operator: string): Truth[] | undefined => {
+  const operands = (operator: string, known = schemas): Truth[] | undefined => {
     const parts = split(tokens, operator);
-    return parts.length > 1 ? parts.map((part) => evaluate(part, schemas)) : undefined;
+    return parts.length > 1 ? parts.map((part) => evaluate(part, known)) : undefined;
   };
   if (split(tokens, "?").length > 1) return undefined;
-  const any = operands("||");
+  const guards = split(tokens, "||").flatMap((part) => /^!has\((\w+(?:\.\w+)+)\)$/.exec(part.join(""))?.[1] ?? []);
+  const any = operands("||", { ...schemas, present: [...(schemas.present ?? []), ...guards] });
   if (any) return any.includes(true) ? true : any.includes(undefined) ? undefined : false;
   const all = operands("&&");
   if (all) return all.includes(false) ? false : all.includes(undefined) ? undefined : true;
@@ -62,12 +65,16 @@ function evaluate(tokens: readonly string[], schemas: Schemas): Truth {
   }
   const inner = tokens.slice(1, -1);
   if (tokens[0] === "(" && tokens.at(-1) === ")" && staysOpen(inner)) return evaluate(inner, schemas);
-  const [, tested] = /^has\((?:self|oldSelf)((?:\.\w+)+)\)$/.exec(text) ?? [];
-  return tested && follow(tested, schemas).isAbsent ? false : undefined;
+  const [, root, tested] = /^has\((self|oldSelf)((?:\.\w+)+)\)$/.exec(text) ?? [];
+  return tested && follow(tested, schemas, root).isAbsent ? false : undefined;
 }
 
 /** What is known of `.a.b` in an object that was written under the old schema. */
-function follow(path: string, schemas: Schemas): { isNew?: boolean; isAbsent?: boolean; old?: CrdSchema } {
+function follow(
+  path: string,
+  schemas: Schemas,
+  root = "self",
+): { isNew?: boolean; isAbsent?: boolean; old?: CrdSchema } {
   let { before, after } = schemas;
   let mayFail = false;
   const steps = path.split(".").slice(1);
@@ -82,7 +89,8 @@ function follow(path: string, schemas: Schemas): { isNew?: boolean; isAbsent?: b
       const isLast = index === steps.length - 1;
       return { isNew: true, isAbsent: isLast && !mayFail && !hasDefault(field) && !otherFieldsOf(before) };
     }
-    mayFail ||= Boolean(old.nullable) || !(before.required?.includes(name) || hasDefault(field));
+    const isGuarded = schemas.present?.includes([root, ...steps.slice(0, index + 1)].join("."));
+    mayFail ||= Boolean(old.nullable) || !(isGuarded || before.required?.includes(name) || hasDefault(field));
     [before, after] = [old, field];
   }
   return mayFail ? {} : { old: before };
