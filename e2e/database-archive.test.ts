@@ -184,3 +184,40 @@ test.skipIf(leftToAllChecks("an archive's gaps and retention"))(
     await expect(rowsOf({ path, time: long.time })).rejects.toThrow(/\.gz is damaged/);
   },
 );
+
+test.skipIf(leftToAllChecks("the archive of a bulk load"))(
+  "a backlog and a large base backup fit the archiver's memory, and a copy sheds what would tie it to others",
+  LONG,
+  async () => {
+    const path = archiveOf("bulk");
+    const settings = "printf 'max_prepared_transactions = 2\\nmax_connections = 300\\n' >> data/postgresql.conf";
+    await using server = await loopback.start("postgres", "app", (folder) =>
+      loopback.sh(
+        folder,
+        `echo secret > file; ${UNPRIVILEGED} initdb -U trimtab_admin --pwfile=file --no-sync -E UTF8 data; ${settings}`,
+      ),
+    );
+    await server.reconcile({});
+    const load = (table: string) =>
+      server.sql(
+        `CREATE TABLE ${table} AS SELECT n, repeat(md5(n::text), 30) AS text FROM generate_series(1, 200000) n`,
+      );
+    await load("before");
+    await using archiver = await startArchiver(server, path, store.variables);
+    await archiver.covers();
+    store.setDown(true);
+    await load("during");
+    store.setDown(false);
+    await server.sql(`CREATE SUBSCRIPTION feed CONNECTION 'port=1 host=127.0.0.1' PUBLICATION feed WITH (connect = false);
+      ALTER SUBSCRIPTION feed ENABLE; BEGIN; DELETE FROM before WHERE n = 1; PREPARE TRANSACTION 'undecided'`);
+    const time = await archiver.covers();
+    console.log(`Peak memory of the archiver: ${(await archiver.peakMegabytes()).toFixed(0)} MiB`);
+    expect(await archiver.peakMegabytes()).toBeLessThan(450);
+
+    await using copy = await recovered(loopback, { path, time });
+    const counts = ["before", "during", "pg_prepared_xacts", "pg_subscription WHERE subenabled"].map(
+      (from) => `(SELECT count(*) FROM ${from})`,
+    );
+    expect(await copy.sql(`SELECT ${counts.join()}`)).toBe("200000|200000|0|0");
+  },
+);

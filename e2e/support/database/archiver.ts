@@ -1,5 +1,6 @@
 // The archiver and a recovery's Job as processes on loopback, with a port that stands in for the Service.
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { eventually } from "trimtab/testing";
 import { expect } from "vitest";
@@ -62,6 +63,8 @@ export async function startArchiver(
     );
   return {
     until,
+    peakMegabytes: async () =>
+      Number(/VmHWM:\s+(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024,
     /** Waits until every commit so far can be restored, and gives this moment. */
     async covers() {
       const now = Date.now() + 1;
