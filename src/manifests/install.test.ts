@@ -164,7 +164,7 @@ test.for<[InstallOptions, boolean]>([
 
 test("a monitor of plain metrics sends no token", () => {
   const objects = objectsOf({ serviceMonitor: true, args: ["--metrics-secure", "false"] });
-  expect(objects.at(-1)?.spec.endpoints).toEqual([{ port: "metrics", path: "/metrics" }]);
+  expect(objects.at(-1)?.spec.endpoints).toEqual([{ port: "metrics", path: "/metrics", honorLabels: true }]);
   expect(objects.map(({ kind }) => kind)).not.toContain("Secret");
 });
 
