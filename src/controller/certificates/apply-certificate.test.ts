@@ -186,6 +186,13 @@ async function signedWithEdDsa() {
   };
 }
 const forClients = [new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth])];
+const unknown = [new x509.Extension("1.2.3.4", true, new Uint8Array([5, 0]))];
+async function beyondPathLength() {
+  const root = await issue({ ca: true, pathLength: 0 });
+  const middle = await issue({ ca: true, by: root });
+  const leaf = await issue({ by: middle, names: [HOST] });
+  return { "tls.crt": leaf.cert + middle.cert, "tls.key": leaf.key, "ca.crt": root.cert };
+}
 
 test.for([
   ["holds no certificate", async () => ({ ...(await usersOwn()), "tls.crt": "no" })],
@@ -197,6 +204,9 @@ test.for([
   ["no unexpired root", async () => ({ ...(await usersOwn()), "ca.crt": "" })],
   ["over 32 KiB", async () => ({ ...(await usersOwn()), "ca.crt": rootCertificates.join("\n") })],
   ["signed with EdDSA", signedWithEdDsa],
+  ["too weak", () => usersOwn({ hash: "SHA-1" })],
+  ["unhandled critical extension", () => usersOwn({ extensions: unknown })],
+  ["path length constraint exceeded", beyondPathLength],
   ["does not lead to a root", async () => ({ ...(await usersOwn()), "ca.crt": (await usersOwn())["ca.crt"] })],
 ])("a user's Secret is refused with '%s', and the last good one stays", async ([cause, files]) => {
   const { run, supply } = await scene();

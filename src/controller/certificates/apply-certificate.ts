@@ -141,7 +141,7 @@ async function readSupplied(
   const secret = await ctx.get(Secret, from);
   if (!secret) return { problem: { reason: "CertificateMissing", message: `The Secret ${from} does not exist.` } };
   try {
-    return { supplied: suppliedIn(secret, hosts, now) };
+    return { supplied: await suppliedIn(secret, hosts, now) };
   } catch (error) {
     const message = `The Secret ${from} cannot be used, because ${messageOf(error)}.`;
     return { problem: { reason: "CertificateInvalid", message } };

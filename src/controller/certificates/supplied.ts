@@ -1,8 +1,9 @@
 // A certificate that a user supplies is checked before any server sees it.
 import { createPrivateKey, type KeyObject } from "node:crypto";
-import { createSecureContext } from "node:tls";
+import { messageOf } from "../../base/errors.ts";
 import { checkedPair, leadsTo, unexpiredIn } from "../../base/tls/chain.ts";
 import { checkName } from "../../base/tls/identity.ts";
+import { rehearseHandshake } from "../../base/tls/rehearsal.ts";
 import { certificatesIn } from "../../base/tls/trust.ts";
 import type { Secret } from "../../kinds/core.ts";
 import { secretValue } from "../../kinds/values.ts";
@@ -12,7 +13,7 @@ import type { Trusted } from "./publication.ts";
 const SERVER_AUTH = "1.3.6.1.5.5.7.3.1";
 
 /** Throws an error that completes "The Secret cannot be used, because", and holds nothing of the key. */
-export function suppliedIn(secret: Secret, hosts: readonly string[], now: number): Trusted {
+export async function suppliedIn(secret: Secret, hosts: readonly string[], now: number): Promise<Trusted> {
   const text = (name: string): string => secretValue(secret, name) ?? "";
   const chain = certificatesIn(text("tls.crt"));
   if (chain.length === 0) throw new Error("its tls.crt holds no certificate in PEM format");
@@ -24,8 +25,6 @@ export function suppliedIn(secret: Secret, hosts: readonly string[], now: number
     const mismatch = checkName(host, leaf.toLegacyObject());
     if (mismatch) throw mismatch;
   }
-  // OpenSSL refuses a short key or a weak signature only when it is to serve them.
-  createSecureContext({ ...served, ciphers: "DEFAULT@SECLEVEL=2" });
 
   const authorities = unexpiredIn(text("ca.crt"), now);
   // Clients may get it as a variable, and Linux starts no program with one of over 128 KiB.
@@ -40,6 +39,9 @@ export function suppliedIn(secret: Secret, hosts: readonly string[], now: number
   const issuer = [...chain, ...authorities].find((each) => leaf.checkIssued(each));
   if (issuer?.publicKey.asymmetricKeyType?.startsWith("ed"))
     throw new Error("the certificate is signed with EdDSA, which some clients cannot use. Use an RSA or ECDSA issuer");
+  await rehearseHandshake(served, pemOf(authorities)).catch((error) => {
+    throw new Error(`a TLS handshake with it fails: ${error.reason ?? messageOf(error)}`);
+  });
   return { served, authorities };
 }
 
