@@ -23,6 +23,18 @@ afterAll(async () => {
   await scratch.remove();
 });
 
+test("an extension whose library does not load holds up neither the users nor the other extensions", async () => {
+  await using server = await loopback.start("postgres", "shop");
+  await server.reconcile({});
+  await server.sql(`CREATE FUNCTION lacks() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER
+    AS 'BEGIN IF current_query() ~ ''hstore'' THEN LOAD ''absent''; END IF; END';
+    CREATE EVENT TRIGGER lacks ON ddl_command_start EXECUTE FUNCTION lacks()`);
+  await expect(server.reconcileWith({ extensions: ["hstore", "citext"] }, USERS)).rejects.toThrow(
+    /ExtensionFailed.*hstore: could not access file/,
+  );
+  expect(await server.sql("SELECT 'A'::citext = 'a'", "reader")).toBe("t");
+});
+
 test("extensions are created, outlast their place in the list, and come back from a backup", async () => {
   await using server = await loopback.start("postgres", "shop");
   const extensions = ["citext", "missing", "earthdistance", "pg_stat_statements"];

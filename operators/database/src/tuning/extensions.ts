@@ -39,8 +39,9 @@ export async function syncExtensions(
       await create(inside, name);
       if (name === STATEMENTS && !record.get("statistics")) await shareStatistics(inside, record);
     } catch (error) {
-      if (!(error instanceof SqlError && error.refused)) throw error;
-      await inside.query("ROLLBACK");
+      if (!(error instanceof SqlError)) throw error;
+      // If the session goes on, the fault is this extension's, also when it is the server's own, as a missing library is.
+      await inside.query("ROLLBACK").catch(() => Promise.reject(error));
       faults.push(`${name}: ${error.message.replace(/\.?$/, ".")}`);
     }
   }
