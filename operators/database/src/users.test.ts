@@ -32,6 +32,18 @@ test("the keys for reads lead to the read host, and ask for a read-only session 
   }
 });
 
+test("the URLs for reads lower serializable, in which a standby runs no query", () => {
+  const optionsWith = (parameters) => {
+    const { metadata, spec } = database();
+    const { readUrl } = readKeysOf({ metadata, spec: { ...spec, parameters } }, { ...endpoint, readHost: "db-read" });
+    return new URL(readUrl).searchParams.get("options");
+  };
+  expect(optionsWith({ "Default-Transaction-Isolation": "SERIALIZABLE" })).toBe(
+    String.raw`-c default_transaction_read_only=on -c default_transaction_isolation=repeatable\ read`,
+  );
+  expect(optionsWith({ default_transaction_isolation: "read committed" })).toBe("-c default_transaction_read_only=on");
+});
+
 test("every user has a valid Secret name of their own", () => {
   const property = fc.property(fc.uniqueArray(text, { minLength: 20 }), (usernames) => {
     const names = usernames.map((username) => objectName().parse(userSecretOf(database(), username)));

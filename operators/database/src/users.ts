@@ -8,6 +8,7 @@ import { labelsOf } from "./names.ts";
 import type { Endpoint, Note, Run } from "./provider.ts";
 import type { WantedAccount } from "./sql/accounts.ts";
 import type { Account } from "./sql/dialect.ts";
+import { givenIn } from "./tuning/parameters.ts";
 
 /** They outlast a foreground deletion that has to wait, as the server does. */
 const KEEP = { lifetime: "cleanup", adopt: "orphans" } as const;
@@ -101,8 +102,12 @@ export function readKeysOf(database: Database, endpoint: Endpoint, account?: Acc
   const { readHost } = endpoint;
   if (!readHost) return {};
   const { url = "", jdbcUrl = "", nodeUrl = "" } = connectionOf(database, { ...endpoint, host: readHost }, account);
+  const options = ["-c default_transaction_read_only=on"];
+  // A standby refuses every query in a serializable transaction.
+  if (new Map(givenIn(database.spec)).get("default_transaction_isolation")?.toLowerCase() === "serializable")
+    options.push(String.raw`-c default_transaction_isolation=repeatable\ read`);
   const readOnly = (base: string): string =>
-    `${base}${base.includes("?") ? "&" : "?"}options=${encode("-c default_transaction_read_only=on")}`;
+    `${base}${base.includes("?") ? "&" : "?"}options=${encode(options.join(" "))}`;
   return { readHost, readUrl: readOnly(url), readJdbcUrl: readOnly(jdbcUrl), readNodeUrl: readOnly(nodeUrl) };
 }
 

@@ -14,6 +14,7 @@ const linesOf = (fields: Partial<Spec>) => parameterSetOf(specOf(fields)).file.s
 test.for<[Spec["engine"], Parameters, string[]]>([
   ["postgres", { TimeZone: "Europe/Oslo", work_mem: 4096 }, ["timezone = 'Europe/Oslo'", "work_mem = '4096'"]],
   ["postgres", { search_path: '"$user", it\'s\\\nfsync' }, [String.raw`search_path = '"$user", it''s\\\nfsync'`]],
+  ["postgres", { log_line_prefix: "'%u' on '%d'" }, ["log_line_prefix = '''%u'' on ''%d'''"]],
   ["postgres", { max_connections: 50 }, ["max_connections = '50'", "superuser_reserved_connections = '5'"]],
   ["mysql", { "Tmp-Table-Size": "4MB", slow_query_log: "True" }, ['slow_query_log = "ON"', "tmp_table_size = 4194304"]],
   ["mysql", { sql_mode: 'a"\\\n#' }, [String.raw`sql_mode = "a\"\\\n#"`]],
@@ -36,6 +37,8 @@ test.for<[Spec["engine"], Parameters, string]>([
   ["postgres", { shared_preload_libraries: "/volume/mine" }, "plain names"],
   ["postgres", { work_mem: "1MB", WORK_MEM: "2MB" }, "given twice"],
   ["postgres", { application_name: "a\0b" }, "control character"],
+  ["postgres", { search_path: "'app, public'" }, "without the single quotes"],
+  ["mysql", { sql_mode: "'ANSI'" }, "without the single quotes"],
   ["postgres", { max_connections: 3 }, "at least 20"],
   ["postgres", { shared_buffers: "0x7fffff" }, "must be a number"],
   ["postgres", { max_wal_size: "1GB" }, "a quarter of spec.storageGB"],

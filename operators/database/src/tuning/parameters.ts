@@ -40,10 +40,7 @@ const PRELOAD = "shared_preload_libraries";
 
 export function parameterSetOf(spec: Spec): ParameterSet {
   const { engine } = spec;
-  const given = Object.entries(spec.parameters ?? {}).map(([name, value]): [string, string] => [
-    name.toLowerCase().replaceAll("-", "_"),
-    engine === "mysql" ? plainly(String(value)) : String(value),
-  ]);
+  const given = givenIn(spec);
   const values: Values = new Map(given);
   if (engine === "postgres") addImplied(values, spec);
   const lines = [...values].map(([name, value]) => `${name} = ${literalOf(engine, value)}\n`).sort();
@@ -56,6 +53,14 @@ export function parameterSetOf(spec: Spec): ParameterSet {
   const { megabytes } = sizeOf(spec);
   const excess = `${name} needs a memory limit of at least ${needed}Mi, and that is ${megabytes}Mi.`;
   return { id, file: `# ${id} ${needed}\n${lines.join("")}`, fault: needed > megabytes ? excess : undefined };
+}
+
+/** spec.parameters, with each name in one spelling. */
+export function givenIn({ engine, parameters }: Pick<Spec, "engine" | "parameters">): [string, string][] {
+  return Object.entries(parameters ?? {}).map(([name, value]) => [
+    name.toLowerCase().replaceAll("-", "_"),
+    engine === "mysql" ? plainly(String(value)) : String(value),
+  ]);
 }
 
 function addImplied(values: Values, { extensions }: Spec): void {
@@ -93,6 +98,8 @@ function faultOf({ engine, storageGB }: Spec, name: string, value: string, value
   if (!/^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)?$/.test(name)) return `${name} is not the name of a parameter.`;
   if (new RegExp(MANAGED[engine]).test(name)) return `${name} cannot be set, as the operator relies on it.`;
   if (/[^\P{Cc}\t\n\r]/u.test(value)) return `${name} has a control character.`;
+  // Copied from the engine's own file, they would become part of the value, and a search_path would then find nothing.
+  if (/^'([^']|'')*'$/.test(value)) return `${name} must be written without the single quotes around its value.`;
   if (name === PRELOAD)
     return librariesIn(values.get(name)).every((library) => /^[\w-]+$/.test(library))
       ? undefined
