@@ -88,6 +88,10 @@ test(
     expect(conditions.Restored).toMatchObject({ status: true, message: expect.stringContaining(idle) });
     expect(await copy.sql(ROWS, "author")).toBe("first second third");
     expect(await copy.sql("SELECT count(*) FROM pg_roles WHERE rolname = 'reader'")).toBe("0");
+    // The copy is a Database like any other, so it is dumped, and can be deleted.
+    const dump = `s3://locked/copy/shop/db/uid/${idle.replaceAll(":", "-")}/`;
+    await copy.backUp(dump, "final");
+    expect(await store.paths(dump)).toContainEqual(expect.stringMatching(/backup\.json$/));
 
     await commit(heir, "last");
     await archiver.covers();

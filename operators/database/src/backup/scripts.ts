@@ -63,9 +63,10 @@ dump() { :; }
 load() { ask --comments >/dev/null; }`,
 };
 
+/** JSON that PostgreSQL wrote, as in a point-in-time recovery, has spaces where the operator's has none. */
 const COMMON = `
 fail() { echo "$1" >&2; exit 1; }
-read_state() { state=$(echo "SELECT value FROM trimtab_operator.record WHERE name = 'database'" | ask); }
+read_state() { state=$(echo "SELECT replace(value, ' ', '') FROM trimtab_operator.record WHERE name = 'database'" | ask); }
 mkfifo ${PIPE}`;
 
 const OPEN_FOR_DUMP = `
