@@ -115,6 +115,16 @@ test("a user's Secret with the admin Secret's name neither goes nor holds the de
   expect(await client.get(Secret, "db-admin")).toBeDefined();
 });
 
+test("a pause does not vouch for an archive that nobody watches", async () => {
+  const { client, run } = await scene();
+  await run();
+  const lastTransitionTime = "2031-05-01T03:00:00Z";
+  const conditions = [{ type: "WalArchived", status: "True", reason: "Archiving", message: "", lastTransitionTime }];
+  await client.patch(Database, "db", { status: { conditions } }, { subresource: "status" });
+  await client.patch(Database, "db", { metadata: { annotations: { "trimtab.dev/paused": "true" } } });
+  expect(conditionOf((await run()).resource, "WalArchived")).toMatchObject({ status: "Unknown", reason: "Paused" });
+});
+
 test("a pause says that failover has stopped, and its phase does not outlast it", async () => {
   const { client, rds, run } = await scene();
   const annotate = (value) =>

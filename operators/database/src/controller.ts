@@ -12,6 +12,7 @@ import {
   Service,
   StatefulSet,
 } from "trimtab/kinds";
+import { WAL_ARCHIVED } from "./archive/report.ts";
 import { syncConnections } from "./connections.ts";
 import { syncContents } from "./contents.ts";
 import { adminPasswordOf, deleteKeptSecrets } from "./credentials.ts";
@@ -54,7 +55,7 @@ export const databases = defineController(Database, {
   pausing: {
     message:
       "Failover has stopped too, even one that had begun, and no dump is started. WAL is still archived. On RDS, AWS goes on with its own.",
-    conditions: [WRITABLE, SETTLED],
+    conditions: [WRITABLE, SETTLED, WAL_ARCHIVED],
   },
 
   // A migration may be long. Every other call has a time limit of its own.
