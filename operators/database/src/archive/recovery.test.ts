@@ -66,6 +66,15 @@ test("a time outside the window is refused, and without restoreFrom the Database
   expect(await settle()).toMatchObject({ jobs: 0, servers: 1 });
 });
 
+test("a refusal is not repeated while a Job restores the corrected time", async () => {
+  const { client, settle, endJob } = await scene({ restoreFrom });
+  await settle();
+  await endJob(1, "OutsideWindow: from then to now.");
+  await settle();
+  await client.patch(Database, "db", { spec: { restoreFrom: { time: "2031-05-02T03:00:00Z" } } });
+  expect(await settle()).toMatchObject({ reason: "Restoring", phase: "Provisioning", jobs: 1 });
+});
+
 test.for([
   ["an earlier Database's first claim", "data-db-0", true, { servers: 1 }],
   ["another of its claims", "data-db-2", true, { servers: 1 }],

@@ -72,11 +72,13 @@ export async function advance(run: Run, order: Order, latest: Found | undefined,
   const number = (latest?.ticket.number ?? 0) + 1;
   const failures = failed?.ticket.inputs === inputs ? failed.ticket.failures + 1 : 0;
   const ticket: Ticket = { number, time, path: order.taskAt(time).path, inputs, request, failures };
+  // A restore may take hours, and what was wrong with other inputs says nothing about it.
+  const after = series === "restore" && failures === 0 ? undefined : troubleOf(failed);
   const spec = jobAt(time);
   const metadata = {
     name: shortenName(`${database.metadata.name}-${series}-${database.metadata.uid.slice(0, 5)}-${number}`, 63),
     labels: spec.template.metadata?.labels,
-    annotations: { [TICKET_ANNOTATION]: JSON.stringify({ ...ticket, after: troubleOf(failed) }) },
+    annotations: { [TICKET_ANNOTATION]: JSON.stringify({ ...ticket, after }) },
   };
   // A deletion in the foreground would take a Job with an owner before it had run.
   await ctx.apply(Job, { metadata, spec }, { createOnce: true, lifetime: series === "final" ? "cleanup" : "owner" });
