@@ -7,7 +7,7 @@ import { openServer } from "./sql/server.ts";
 vi.mock("./sql/server.ts");
 
 /** An empty server whose restore never gets anywhere. Each call is one run. */
-function scene(restored: boolean | undefined) {
+function scene(restored: boolean | undefined, condition = vi.fn()) {
   const record = new Map();
   const prepare = vi.fn();
   const query = async (sql, [name, value] = []) => {
@@ -17,7 +17,7 @@ function scene(restored: boolean | undefined) {
   };
   const dialect = { ...postgres, prepare, setAccount: async () => {}, closeDefinerRoutines: async () => [] };
   vi.mocked(openServer).mockResolvedValue({ dialect, admin: { query }, [Symbol.asyncDispose]() {} });
-  const ctx = { status: {}, condition() {}, removeCondition() {} };
+  const ctx = { status: {}, condition, removeCondition() {} };
   const setting = {
     provider: { restore: async () => ({ reason: "RestoreRefused", message: "" }) },
     instance: { route: async () => ({}), restored },
@@ -34,4 +34,13 @@ test.for([
   const run = scene(restored);
   expect(await run({ restoreFrom: { snapshot: "late" } })).toMatchObject({ pending: { reason: "RestoreRefused" } });
   expect(await run({})).toMatchObject(outcome);
+});
+
+test("a time that is added to the restore of a dump is refused, in the condition Restored too", async () => {
+  const condition = vi.fn();
+  const run = scene(undefined, condition);
+  const path = "s3://bucket/old";
+  await run({ restoreFrom: { path } });
+  const { refused } = await run({ restoreFrom: { path, time: "2031-05-01T03:00:00Z" } });
+  expect(condition).toHaveBeenLastCalledWith("Restored", false, "NotRecovered", refused.message);
 });

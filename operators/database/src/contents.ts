@@ -107,11 +107,12 @@ async function prepare(
       `This server holds the database "${state.name}". Make the Database with that name.`,
     );
   // An archive is replayed before the server's first start, or never. A dump must not stand in for it.
-  if (state.origin === "restoring" && wantsRecovery(run.database.spec))
-    return refusal(
-      "NotRecovered",
-      "An archive is restored only into new volumes. Delete this Database and its claims and make it again, or remove spec.restoreFrom.",
-    );
+  if (state.origin === "restoring" && wantsRecovery(run.database.spec)) {
+    const message =
+      "An archive is restored only into new volumes. Delete this Database and its claims and make it again, or name a dump in spec.restoreFrom, without a time.";
+    ctx.condition("Restored", false, "NotRecovered", message);
+    return refusal("NotRecovered", message);
+  }
   if (state.prepared && !exists && state.origin !== "restoring")
     return refusal("DatabaseDropped", `The database "${name}" has been dropped. Restore a backup into a new Database.`);
   if (!state.prepared) {
