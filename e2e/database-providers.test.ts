@@ -1,9 +1,14 @@
 // What the controller may assume of any provider.
+
+import { Registry } from "prom-client";
 import { Deployment, Secret, StatefulSet } from "trimtab/kinds";
 import { expect } from "vitest";
 import { inClusterProvider } from "../operators/database/src/in-cluster/provider.ts";
+import { databaseMetrics } from "../operators/database/src/monitoring/metrics.ts";
 import { rdsProvider } from "../operators/database/src/rds/provider.ts";
 import { settingsOf } from "../operators/database/src/rds/settings.ts";
+import { systemClock } from "../src/base/clock.ts";
+import { metricsIn } from "../src/operator/setup.ts";
 import type { Spec, TestDatabase } from "./support/database/database.ts";
 import { backupTest } from "./support/database/store.ts";
 import { stutter } from "./support/database/stutter.ts";
@@ -37,7 +42,8 @@ test.concurrent.for(["in-cluster", "aws-rds"] as const)(
       },
     }[name];
     const { provider, said, breaches } = stutter(subject.provider);
-    const deps = { defaultProvider: name, providers: { "in-cluster": provider, "aws-rds": provider } };
+    const metrics = databaseMetrics(metricsIn(new Registry(), systemClock));
+    const deps = { metrics, defaultProvider: name, providers: { "in-cluster": provider, "aws-rds": provider } };
     const operator = await rds.runOperator({ deps: deps as never });
     await databases.setPassword("app", "secret");
     const start = async (database: string, more: Partial<Spec>) => {

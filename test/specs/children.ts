@@ -3,7 +3,9 @@ import { ApiError, type Client, type Kind } from "trimtab";
 import * as kinds from "trimtab/kinds";
 import { inMemory } from "trimtab/testing";
 import { applications } from "../../operators/application/src/controller.ts";
+import { deploymentOf } from "../../operators/database/src/archive/deployment.ts";
 import { jobSpecOf } from "../../operators/database/src/backup/job.ts";
+import { accessOf } from "../../operators/database/src/backup/server-access.ts";
 import { databases } from "../../operators/database/src/controller.ts";
 import { inClusterProvider } from "../../operators/database/src/in-cluster/provider.ts";
 import { userSecretOf } from "../../operators/database/src/users.ts";
@@ -51,9 +53,17 @@ function ownPartOf({ name, labels, annotations }) {
 function onceRunning(database): Child[] {
   const { engine, version, databaseName, backup, users = [] } = database.spec;
   const task = { do: "backup", engine, version, databaseName, path: backup.storagePath, time: "", retentionDays: 7 };
-  const order = { series: "backup", image, secret: { metadata: { name: backup.credentialsSecret ?? "s3" } } };
+  const secret = { metadata: { name: backup.credentialsSecret ?? "s3" } };
+  const access = accessOf(database, true);
   return [
-    [kinds.Job, { metadata: { name: "backup" }, spec: jobSpecOf(database, order, task) }],
+    [
+      kinds.Job,
+      {
+        metadata: { name: "backup" },
+        spec: jobSpecOf(database, { series: "backup", image, secret }, task, {}, access),
+      },
+    ],
+    [kinds.Deployment, deploymentOf(database, { image, secret, access, secrets: "" })],
     ...users.map(({ username }) => [kinds.Secret, { metadata: { name: userSecretOf(database, username) } }]),
   ];
 }

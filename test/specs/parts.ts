@@ -200,6 +200,8 @@ export const PARTS = {
       { engine: "mysql", version: "8.4", storageClassName: "fast", imageRepository: "registry.example/mysql" },
       { users: ["app_user", "App User", "é"].map((username) => ({ username, passwordSecret: "password" })) },
       { backup: { interval: "6h", storagePath: "s3://backups/shop", credentialsSecret: "s3" }, storageGB: 100 },
+      { storageGB: 65_536, resources: { requests: { cpu: "250m" }, limits: { cpu: 3, memory: "3Gi" } } },
+      { parameters: { work_mem: "8MB", max_connections: 50 }, extensions: ["pg_trgm"], tls: { allowPlaintext: true } },
       ...placement,
     ],
   },

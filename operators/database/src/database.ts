@@ -75,6 +75,11 @@ const restoreFrom = rule(
       .describe("On RDS: a Database of this namespace, which may be deleted, as of time or else its latest moment."),
     time: z.iso
       .datetime({ offset: true })
+      // The API server's own check of the format lets through forms that neither its rules nor the operator can read.
+      .regex(
+        /^[-\d]{10}T[:\d]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$/,
+        "A time looks like 2030-01-31T09:30:00Z",
+      )
       .optional()
       .describe("The moment to restore, with its offset, as in 2030-01-31T09:30:00Z. It goes with path or database."),
   }),

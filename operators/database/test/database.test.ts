@@ -95,6 +95,8 @@ test.for<[object, string]>([
   [{ restoreFrom: {} }, "one of path, snapshot and database"],
   [{ restoreFrom: { snapshot: "a", time: "2030-01-31T09:30:00Z" } }, "not with snapshot"],
   [{ restoreFrom: { database: "a", time: "2030-01-31 09:30" } }, "restoreFrom.time"],
+  [{ restoreFrom: { database: "a", time: "2030-01-31t09:30:00z" } }, "restoreFrom.time"],
+  [{ restoreFrom: { database: "a", time: "2030-01-31T09:30:00,5Z" } }, "restoreFrom.time"],
 ])("the API server refuses %j", async ([spec, message]) => {
   await expect(create(spec)).rejects.toThrow(message);
 });

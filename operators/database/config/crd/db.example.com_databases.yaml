@@ -343,6 +343,7 @@ spec:
                       type: string
                       format: date-time
                       maxLength: 4096
+                      pattern: ^[\-\d]{10}T[:\d]{8}(\.\d{1,9})?(Z|[\-+]([01]\d|2[0-3]):[0-5]\d)$
                       allOf:
                         - minItems: 1
                           maxItems: 0

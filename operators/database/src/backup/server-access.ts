@@ -28,7 +28,7 @@ export async function serverAccessOf({ database, ctx }: Run): Promise<ServerAcce
 }
 
 /** PostgreSQL's programs need no more than these variables. For MySQL, DB_CA_FILE is set if they must verify. */
-function accessOf(database: Database, verifies: boolean): ServerAccess {
+export function accessOf(database: Database, verifies: boolean): ServerAccess {
   const { engine } = database.spec;
   const [host, port, ca] = [hostOf(database), String(PORTS[engine]), `${FOLDER}/ca.crt`];
   const variables =
