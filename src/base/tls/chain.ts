@@ -39,7 +39,7 @@ export function leadsTo(cert: string, authority: X509Certificate, now: number): 
   return false;
 }
 
-function isSigned(certificate: X509Certificate, issuer: X509Certificate): boolean {
+export function isSigned(certificate: X509Certificate, issuer: X509Certificate): boolean {
   return certificate.checkIssued(issuer) && certificate.verify(issuer.publicKey);
 }
 

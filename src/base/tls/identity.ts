@@ -2,6 +2,7 @@
 import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import type { DetailedPeerCertificate, PeerCertificate } from "node:tls";
+import { isSigned } from "./chain.ts";
 
 const HOST_NAME = /^\w[-\w]*(\.\w[-\w]*)*$/;
 /** How the version field starts a certificate that may have extensions. */
@@ -36,10 +37,9 @@ export function checkIssuers(leaf: PeerCertificate, trusted: readonly X509Certif
   for (const { issuerCertificate } of sent) if (issuerCertificate) sent.add(issuerCertificate);
   const chain = [...sent].map(({ raw }) => new X509Certificate(raw));
   for (const [index, certificate] of chain.entries()) {
-    const signed = (by: X509Certificate): boolean => certificate.checkIssued(by) && certificate.verify(by.publicKey);
-    if (authorities.some(signed)) return undefined;
+    if (authorities.some((authority) => isSigned(certificate, authority))) return undefined;
     const next = chain[index + 1];
-    if (!next?.ca || !signed(next)) break;
+    if (!next?.ca || !isSigned(certificate, next)) break;
   }
   return Object.assign(new Error("the certificate's issuer is not a certificate authority"), { code: "INVALID_CA" });
 }

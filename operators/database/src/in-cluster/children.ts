@@ -3,7 +3,7 @@ import { labelsOf, PORTS } from "../names.ts";
 import { idsForNewPods, NOBODY } from "../namespace.ts";
 import type { Run } from "../provider.ts";
 import type { Tls } from "../tls/sync.ts";
-import { ROLE_LABEL, serverConfigOf, serverLabelsOf } from "./names.ts";
+import { ROLE_LABEL, selectorOf, serverConfigOf, serverLabelsOf } from "./names.ts";
 import { templateOf } from "./pod.ts";
 import { liveFilesOf, startUpFilesOf } from "./settings.ts";
 
@@ -15,10 +15,8 @@ export async function applyChildren(run: Run, version: string, replicas: number,
   const { metadata, spec, status } = database;
   const labels = labelsOf(database);
   const servers = serverLabelsOf(database);
-  // An only pod needs no label from the operator, so it serves again after a restart even while that is down.
-  const primary: Record<string, string> =
-    replicas === 1 ? { "statefulset.kubernetes.io/pod-name": `${metadata.name}-0` } : { [ROLE_LABEL]: "primary" };
-  const service = { selector: { ...servers, ...primary }, ports: [{ name: spec.engine, port: PORTS[spec.engine] }] };
+  const selector = selectorOf(database, replicas, { [ROLE_LABEL]: "primary" });
+  const service = { selector, ports: [{ name: spec.engine, port: PORTS[spec.engine] }] };
   const data = { ...startUpFilesOf(spec), ...liveFilesOf(spec), ...tls.files };
   const budget = { maxUnavailable: 1, selector: { matchLabels: servers } };
   await Promise.all([

@@ -41,3 +41,13 @@ export function firstClaimOf({ metadata }: Database): string {
 export function serverConfigOf(database: Database): string {
   return `${database.metadata.name}-server`;
 }
+
+/** A Service's selector. An only pod needs no label from the operator, so it serves after a restart even while that is down. */
+export function selectorOf(
+  database: Database,
+  replicas: number,
+  label: Record<string, string>,
+): Record<string, string> {
+  const only = { "statefulset.kubernetes.io/pod-name": `${database.metadata.name}-0` };
+  return { ...serverLabelsOf(database), ...(replicas === 1 ? only : label) };
+}

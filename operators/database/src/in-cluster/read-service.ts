@@ -2,7 +2,7 @@ import { ApiError } from "trimtab";
 import { Service } from "trimtab/kinds";
 import { labelsOf, PORTS } from "../names.ts";
 import type { Run } from "../provider.ts";
-import { READ_LABEL, serverLabelsOf } from "./names.ts";
+import { READ_LABEL, selectorOf } from "./names.ts";
 
 const CONDITION = "ReadServiceCreated";
 
@@ -11,13 +11,10 @@ export async function applyReadService({ database, ctx }: Run, replicas: number)
   const { metadata, spec } = database;
   if (spec.engine !== "postgres") return undefined;
   const name = `${metadata.name}-read`;
-  // An only pod needs no label from the operator.
-  const readers: Record<string, string> =
-    replicas === 1 ? { "statefulset.kubernetes.io/pod-name": `${metadata.name}-0` } : { [READ_LABEL]: "true" };
   const service = {
     metadata: { name, labels: labelsOf(database) },
     spec: {
-      selector: { ...serverLabelsOf(database), ...readers },
+      selector: selectorOf(database, replicas, { [READ_LABEL]: "true" }),
       ports: [{ name: spec.engine, port: PORTS.postgres }],
     },
   };

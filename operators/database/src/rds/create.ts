@@ -28,7 +28,7 @@ export async function create(session: Session, password: MasterPassword): Promis
   if (restoreFrom) return restore(session, restoreFrom.snapshot);
   const version = chooseVersion(database.spec, await api.versions(engine));
   if (typeof version !== "string") return refused(version);
-  const unpaid = whyNotUnenrolled(database.spec, await standardSupportOf(session, version), Date.now());
+  const unpaid = await whyUnpaid(session, version);
   if (unpaid) return refused(unpaid);
   const refusal = await api.create({
     ...shapeOf(session, wantedGroupOf(database.spec), { password: password.stamp }),
@@ -57,7 +57,7 @@ async function restore(session: Session, name: string | undefined): Promise<Inst
     return awaited({ reason: "SnapshotNotReady", message: `Snapshot ${name} has the status ${snapshot?.Status}.` });
   }
   // RDS would not refuse. It would upgrade the restored data to a later major version.
-  const unpaid = whyNotUnenrolled(database.spec, await standardSupportOf(session, snapshot.EngineVersion), Date.now());
+  const unpaid = await whyUnpaid(session, snapshot.EngineVersion);
   if (unpaid) return refused(unpaid);
   const group = wantedGroupOf(database.spec) ?? unlessDefault(await groupAt(session, snapshot));
   // It comes up with the snapshot's password, version and storage, which are then modified like any others.
@@ -71,7 +71,7 @@ async function restoreMoment(session: Session, name: string, time: string | unde
   if ("refuse" in choice) return refused(choice.refuse);
   if ("wait" in choice) return awaited(choice.wait);
   const { backup, parameterGroup } = choice.history;
-  const unpaid = whyNotUnenrolled(database.spec, await standardSupportOf(session, backup.EngineVersion), Date.now());
+  const unpaid = await whyUnpaid(session, backup.EngineVersion);
   if (unpaid) return refused(unpaid);
   const group = wantedGroupOf(database.spec) ?? unlessDefault(parameterGroup);
   const restoredFrom = `${backup.DBInstanceIdentifier}@${time ?? "latest"}`;
@@ -83,6 +83,10 @@ async function restoreMoment(session: Session, name: string, time: string | unde
     ...(time ? { RestoreTime: new Date(time) } : { UseLatestRestorableTime: true }),
   });
   return outcomeOf(session, refusal);
+}
+
+async function whyUnpaid(session: Session, version: string | undefined): Promise<Note | undefined> {
+  return whyNotUnenrolled(session.database.spec, await standardSupportOf(session, version), Date.now());
 }
 
 /** For a snapshot without the tag, the best evidence is the group that its instance has now. */
